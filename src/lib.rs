@@ -1,0 +1,8 @@
+//! Guaranteed tail calls on stable Rust.
+#![no_std]
+
+pub use tco_macros::tco;
+pub use tco_runtime::tail;
+
+#[doc(hidden)]
+pub use tco_runtime::__private;

@@ -1,0 +1,67 @@
+//! Refusals that only the compiler can decide, because they depend on types.
+
+use proc_macro2::TokenStream;
+use syn::Expr;
+
+use super::code;
+use super::site::SiteWriter;
+use crate::plan::{Check, Question};
+
+impl SiteWriter<'_> {
+    /// A statement that fails to compile if the check's answer is yes. It may also change `call`.
+    pub fn check(&mut self, check: &Check, call: &mut Expr) -> TokenStream {
+        let rt = self.w.rt.clone();
+        let answer = match &check.question {
+            Question::AnyContinuesChain(probes) => self.w.any_continues_chain(probes),
+            Question::IsTraitMethod(probe) => {
+                self.w.probe(probe, |marker, _| code!(self.w=> #marker.__tco_is_trait_method()))
+            }
+            Question::NotShadowed(name) => {
+                let (in_trait, name) = (self.w.sibling_path(name), self.w.own(name));
+                code!(self.w=> #rt::compare(&#in_trait, &Self::#name).__tco_same())
+            }
+            Question::Reaches(wanted, guard) => {
+                let reaches = self.reaches(&code!(self.w=> #rt::Witness::<#wanted>::unknown()));
+                let also =
+                    self.compile_time_guard(*guard).map(|answer| code!(self.w=> .and(#answer)));
+                code!(self.w=> { let __tco_written = #rt::Witness::unknown(); #reaches #also })
+            }
+            Question::PathIsSelf => {
+                self.check_path(check, call);
+                return TokenStream::new();
+            }
+        };
+        self.w.dead(&self.refuse_if(&answer, &check.problem, &check.advice))
+    }
+
+    /// The arguments and the context may be needed to infer which function a path names. So the path
+    /// stays in place, and is compared with the function after the body.
+    fn check_path(&mut self, check: &Check, call: &mut Expr) {
+        let Expr::Call(call) = call else {
+            return;
+        };
+        let (w, rt, path) = (&self.w, &self.w.rt, &self.head);
+        let witness = w.numbered("callee", self.needs.witnesses.len());
+        let observed = code!(w=> #witness.pass(#path));
+        // The user's span, so that `#[track_caller]` reports the same place.
+        *call.func = Expr::Verbatim(quote::quote_spanned!(self.call.ends.0=> (#observed)));
+        let answer = code!(w=> #rt::compare(__tco_own, &#witness.any()).__tco_same());
+        let refusal = w.dead(&self.refuse_if(&answer, &check.problem, &check.advice));
+        self.needs.late_checks.extend(refusal);
+        self.needs.witnesses.push(witness);
+        self.needs.own = true;
+    }
+
+    pub fn refuse_if(&self, answer: &TokenStream, problem: &str, advice: &str) -> TokenStream {
+        let rt = &self.w.rt;
+        code! {self.w=>
+            let __tco_answer = #answer;
+            {
+                #[diagnostic::on_unimplemented(message = #problem, label = #advice)]
+                trait Allowed {}
+                impl Allowed for #rt::No {}
+                let _: &dyn Allowed = &__tco_answer;
+            }
+        }
+    }
+}

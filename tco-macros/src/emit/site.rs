@@ -1,0 +1,301 @@
+//! Rewrites one call: first its checks, then each attempt to eliminate it, then the call as written.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, ToTokens};
+use syn::visit_mut::{self, VisitMut};
+use syn::{parse_quote, Expr, Item};
+
+use super::body::{argument, exit_label, keeps_arguments_apart};
+use super::{code, Writer};
+use crate::model::Function;
+use crate::plan::{Attempt, Guard, Plan, Probe};
+use crate::scan::{unawaited, Call, Position, Rewriter, Survey};
+use crate::syntax::{bare, name_of};
+
+/// What the rewritten calls need from the frame around the body.
+#[derive(Default)]
+pub struct Needs {
+    pub exits: Vec<syn::Lifetime>,
+    pub pointer_exit: bool,
+    /// `__tco_own`, a reference to the function itself.
+    pub own: bool,
+    /// `__tco_shape`, a witness of the argument types.
+    pub shape: bool,
+    pub pack: bool,
+    pub witnesses: Vec<Ident>,
+    /// Checks that need types which are known only after the whole body.
+    pub late_checks: TokenStream,
+}
+
+pub struct Sites<'a> {
+    function: &'a Function,
+    survey: &'a Survey,
+    plan: &'a Plan,
+    breaks_to_return: bool,
+    /// Receivers before their own rewriting. A check copies these, or a chain would grow exponentially.
+    written_receivers: HashMap<usize, Expr>,
+    pub needs: Needs,
+}
+
+impl<'a> Sites<'a> {
+    pub fn new(
+        function: &'a Function,
+        survey: &'a Survey,
+        plan: &'a Plan,
+        breaks_to_return: bool,
+    ) -> Self {
+        let (written_receivers, needs) = Default::default();
+        Sites { function, survey, plan, breaks_to_return, written_receivers, needs }
+    }
+}
+
+impl Rewriter for Sites<'_> {
+    fn enter(&mut self, index: usize, call: &Expr) {
+        if let (Expr::MethodCall(call), false) = (call, self.plan.sites[index].is_untouched()) {
+            let mut receiver = bare(&call.receiver).clone();
+            RewriteReturns(self).visit_expr_mut(&mut receiver);
+            self.written_receivers.insert(index, receiver);
+        }
+    }
+
+    fn leave(&mut self, index: usize, expr: &mut Expr) {
+        let (call, site) = (&self.survey.calls[index], &self.plan.sites[index]);
+        if site.is_untouched() && call.marker.is_none() {
+            return;
+        }
+        let (head, arguments) = match unawaited(expr) {
+            Expr::Call(call) => (&call.func, &call.args),
+            Expr::MethodCall(call) => (&call.receiver, &call.args),
+            _ => return,
+        };
+        let (head, arguments) = (bare(head).clone(), arguments.iter().cloned().collect());
+        let mut writer = SiteWriter {
+            w: Writer::new(self.function, call.ends.0),
+            written_receiver: self.written_receivers.remove(&index),
+            needs: &mut self.needs,
+            verdicts: Vec::new(),
+            call,
+            head,
+            arguments,
+        };
+        let mut block: TokenStream =
+            call.marker.iter().map(|path| code!(writer.w=> #path!(@eliminated);)).collect();
+        for check in &site.checks {
+            block.extend(writer.check(check, unawaited(expr)));
+        }
+        block.extend(
+            site.attempts.iter().map(|attempt| writer.attempt(attempt)).collect::<TokenStream>(),
+        );
+        let never_falls_through = matches!(site.attempts[..], [Attempt::Loop(Guard::None)]);
+        if site.is_required {
+            block.extend(writer.required(expr));
+        }
+        // The block still has the call's type and does not diverge, so that no lint changes.
+        let value = match site.is_required || never_falls_through {
+            true => code!(writer.w=> __tco_returns.any()),
+            false => expr.to_token_stream(),
+        };
+        *expr = Expr::Verbatim(code!(writer.w=> ({ #block #value })));
+    }
+
+    fn leave_return(&mut self, expr: &mut Expr) {
+        if let (Expr::Return(returned), true) = (&*expr, self.breaks_to_return) {
+            let label = syn::Lifetime::new(
+                "'__tco_return",
+                Writer::new(self.function, returned.return_token.span).span,
+            );
+            let mut jump: syn::ExprBreak = parse_quote!(break #label);
+            jump.break_token.span = returned.return_token.span;
+            (jump.attrs, jump.expr) = (returned.attrs.clone(), returned.expr.clone());
+            *expr = Expr::Break(jump);
+        }
+    }
+}
+
+struct RewriteReturns<'a, 'b>(&'a mut Sites<'b>);
+
+impl VisitMut for RewriteReturns<'_, '_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if !matches!(expr, Expr::Closure(_) | Expr::Async(_)) {
+            visit_mut::visit_expr_mut(self, expr);
+            self.0.leave_return(expr);
+        }
+    }
+
+    fn visit_item_mut(&mut self, _: &mut Item) {}
+}
+
+/// Where an eliminated call goes once it has left the body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Loop,
+    Descriptor,
+}
+
+pub struct SiteWriter<'a> {
+    pub(super) w: Writer<'a>,
+    pub call: &'a Call,
+    /// The callee, or the receiver of a method.
+    pub head: Expr,
+    pub written_receiver: Option<Expr>,
+    pub arguments: Vec<Expr>,
+    pub needs: &'a mut Needs,
+    /// One for each attempt so far.
+    pub verdicts: Vec<Ident>,
+}
+
+/// The eliminated form of a call.
+pub struct Eliminated {
+    pub setup: TokenStream,
+    /// A condition that only the optimiser can settle.
+    pub guard: Option<TokenStream>,
+    /// Evaluates the arguments, up to the check of the return type.
+    pub confirmed: TokenStream,
+}
+
+impl SiteWriter<'_> {
+    fn attempt(&mut self, attempt: &Attempt) -> TokenStream {
+        let (form, only_if, exit) = match attempt {
+            Attempt::Loop(guard) => return self.direct_loop(*guard),
+            Attempt::LoopIfSelf(guard) => (self.loop_if_self(*guard), &[][..], Exit::Loop),
+            Attempt::Annotated { probe, only_if } => {
+                (self.if_annotated(probe), &only_if[..], Exit::Descriptor)
+            }
+            Attempt::TraitMethod { only_if } => {
+                (self.if_trait_method(), &only_if[..], Exit::Descriptor)
+            }
+        };
+        let Eliminated { setup, guard, mut confirmed } = form;
+        let verdict = self.w.numbered("verdict", self.verdicts.len());
+        self.verdicts.push(verdict.clone());
+        if !only_if.is_empty() {
+            let leaves_group = self.w.any_continues_chain(only_if);
+            confirmed = code!(self.w=> #leaves_group.filter(#confirmed));
+        }
+        let mut leave =
+            self.leave_with(&code!(self.w=> #verdict.settle(#confirmed.__tco_route())), exit);
+        if let Some(guard) = guard {
+            leave = code!(self.w=> if #guard { #leave });
+        }
+        let rt = &self.w.rt;
+        code! {self.w=>
+            let #verdict = #rt::Verdict::unknown();
+            #[allow(unreachable_code)]
+            if #verdict.holds() {
+                #verdict.gate();
+                #setup
+                #leave
+            }
+        }
+    }
+
+    /// Statements that evaluate `call` and break out of the body with it.
+    pub fn leave_with(&mut self, call: &TokenStream, exit: Exit) -> TokenStream {
+        let (before, after) = self.pointer_checks();
+        let jump = match exit {
+            Exit::Loop => code!(self.w=> break '__tco_restart __tco_call.arguments();),
+            Exit::Descriptor => {
+                let label = exit_label(&self.w, self.needs.exits.len());
+                self.needs.exits.push(label.clone());
+                code!(self.w=> break #label __tco_call;)
+            }
+        };
+        code!(self.w=> #before let __tco_call = #call; #after #jump)
+    }
+
+    fn direct_loop(&mut self, guard: Guard) -> TokenStream {
+        let pointer_checks = self.pointer_checks_by_signature();
+        let condition = self.run_time_guard(guard).unwrap_or(quote!(true));
+        let w = &self.w;
+        let receiver = self.call.is_method().then_some(&self.head);
+        let values: Vec<_> = receiver.into_iter().chain(&self.arguments).collect();
+        let name = self.call.name().map(|name| w.own(name));
+        let jump = if keeps_arguments_apart(w) {
+            let arguments = (0..values.len()).map(|index| argument(w, index));
+            let unsafe_call = w.function.is_unsafe().then(|| {
+                let blanks = values.iter().map(|_| quote!(()));
+                code!(w=> __tco_self::#name(#(#blanks),*);)
+            });
+            code!(w=> #(#arguments = #values;)* #unsafe_call continue '__tco_again;)
+        } else {
+            code!(w=> break '__tco_restart __tco_self::#name(#(#values),*);)
+        };
+        self.needs.pack = true;
+        code!(w=> if #condition { #pointer_checks #jump })
+    }
+
+    pub fn run_time_guard(&mut self, guard: Guard) -> Option<TokenStream> {
+        let rt = &self.w.rt;
+        self.needs.own |= guard == Guard::IsRunning;
+        (guard == Guard::IsRunning).then(|| code!(self.w=> #rt::is_running(__tco_own, || ())))
+    }
+
+    /// The caller's return type, as this call's value meets it.
+    pub fn expectation(&self) -> TokenStream {
+        let rt = &self.w.rt;
+        match self.call.position == Position::LastStatement || self.w.function.is_async() {
+            true => code!(self.w=> #rt::Discards(__tco_returns)),
+            false => code!(self.w=> __tco_returns),
+        }
+    }
+
+    fn loop_if_self(&mut self, guard: Guard) -> Eliminated {
+        if self.call.is_method() {
+            return self.method_loop(guard);
+        }
+        self.needs.own = true;
+        let (rt, path) = (&self.w.rt, &self.head);
+        let link = code!(self.w=> #rt::compare(__tco_own, &#path).__tco_again(__tco_callee));
+        let guard = self.run_time_guard(guard);
+        self.path_form(&link, guard)
+    }
+
+    fn if_annotated(&mut self, probe: &Probe) -> Eliminated {
+        let by_address = self.call.turbofish().map(|_| code!(self.w=> *__tco_callee));
+        let link = self.w.link(probe, self.call, by_address);
+        if self.call.is_method() {
+            return self.method_form(&link, None, None);
+        }
+        let suffix = match probe {
+            Probe::Sibling(_) if self.is_on_self_type() => return self.path_form(&link, None),
+            Probe::Sibling(name) => format!("::{}", name_of(name)),
+            _ => String::new(),
+        };
+        // By address, the callee is the right one whichever marker was found.
+        let guard = code!(self.w=> __tco_link.is_for(__tco_callee, #suffix));
+        self.path_form(&link, self.call.turbofish().is_none().then_some(guard))
+    }
+
+    fn is_on_self_type(&self) -> bool {
+        matches!(&self.head, Expr::Path(path) if path.path.segments[0].ident == "Self")
+    }
+
+    fn if_trait_method(&mut self) -> Eliminated {
+        let (w, rt) = (&self.w, &self.w.rt);
+        let (arity, name) = (w.arity(self.call.arity), self.call.name());
+        let in_trait = name.map(|name| w.sibling_path(name));
+        let link =
+            code!(w=> #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee));
+        if self.call.is_method() {
+            let link = code!(w=> { let __tco_callee = &Self::#name; #link });
+            return self.method_form(&link, None, None);
+        }
+        self.path_form(&link, None)
+    }
+
+    fn path_form(&self, link: &TokenStream, guard: Option<TokenStream>) -> Eliminated {
+        let (w, path, arguments) = (&self.w, &self.head, &self.arguments);
+        let (arity, expectation) = (w.arity(self.call.arity), self.expectation());
+        Eliminated {
+            setup: code!(w=> let __tco_callee = &#path; let __tco_link = #link;),
+            guard,
+            confirmed: code! {w=>
+                __tco_link
+                    .hold(#expectation, __tco_link.pick(#arity, *__tco_callee)(#(#arguments),*))
+                    .__tco_confirm()
+            },
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The attribute of the `tco` crate. Depend on `tco`, which re-exports and documents it.
+//!
+//! An item passes through these stages, each in its own module: `options`, `cfg`, `group` (which
+//! builds the `model` of each function), `scan`, `plan` (which decides and validates) and `emit`.
+
+mod cfg;
+mod emit;
+mod expand;
+mod group;
+mod model;
+mod options;
+mod plan;
+mod recover;
+mod rename_self;
+mod scan;
+mod scope;
+mod syntax;
+
+use proc_macro::TokenStream;
+
+#[proc_macro_attribute]
+pub fn tco(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand::expand(options.into(), item.into()).into()
+}

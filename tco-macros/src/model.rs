@@ -1,0 +1,276 @@
+//! One function, and what its signature and surroundings say about it.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{quote, ToTokens};
+use syn::visit_mut::VisitMut;
+use syn::{
+    Attribute, Block, FnArg, GenericParam, Item, Path, ReceiverKind, ReturnType, Safety, Signature,
+    Type, Visibility,
+};
+
+use crate::options::Options;
+use crate::rename_self;
+use crate::syntax::{any_token, bare_type, is_punct, last_name, mentions, name_of};
+
+/// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
+pub const MAX_ARGUMENTS: usize = 32;
+
+/// What a function is declared in.
+#[derive(Clone)]
+pub enum Home {
+    Module,
+    /// Some impl, which an attribute on the function alone cannot see.
+    UnseenImpl,
+    Inherent(Type),
+    /// The flag says whether the impl has generics.
+    TraitImpl(Type, Path, bool),
+    Trait(Path),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receives {
+    Shared,
+    Unique,
+    Owned,
+}
+
+/// A function as it was written.
+#[derive(Clone)]
+pub struct Source {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub sig: Signature,
+    /// `None` for a required method of a trait.
+    pub body: Option<Block>,
+}
+
+pub struct Function {
+    pub source: Source,
+    pub options: Options,
+    pub home: Home,
+    /// The modules between the annotated item and this function.
+    pub module: Vec<String>,
+    pub name: String,
+    /// The body with `self` renamed to `self_name`, so that a loop or a closure can rebind it.
+    pub body: Option<Block>,
+    pub self_name: Option<Ident>,
+}
+
+impl Function {
+    pub fn new(source: Source, options: Options, home: Home, module: Vec<String>) -> Self {
+        let mut body = source.body.clone();
+        let self_name = (source.sig.receiver().zip(body.as_mut()))
+            .map(|(receiver, body)| rename_self::rename(&source.sig, receiver, body));
+        Function {
+            name: name_of(&source.sig.ident),
+            source,
+            options,
+            home,
+            module,
+            body,
+            self_name,
+        }
+    }
+
+    pub fn sig(&self) -> &Signature {
+        &self.source.sig
+    }
+
+    pub fn arity(&self) -> usize {
+        self.sig().inputs.len()
+    }
+
+    pub fn is_free(&self) -> bool {
+        matches!(self.home, Home::Module)
+    }
+
+    pub fn is_unsafe(&self) -> bool {
+        matches!(self.sig().safety, Safety::Unsafe(_))
+    }
+
+    pub fn is_const(&self) -> bool {
+        self.sig().constness.is_some()
+    }
+
+    pub fn is_async(&self) -> bool {
+        self.sig().asyncness.is_some()
+    }
+
+    /// The trait that this is a method of, if that is known.
+    pub fn trait_path(&self) -> Option<&Path> {
+        match &self.home {
+            Home::TraitImpl(_, path, _) | Home::Trait(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether this is annotated alone, and could be in a trait impl.
+    pub fn may_be_in_trait_impl(&self) -> bool {
+        matches!(self.home, Home::UnseenImpl)
+            && matches!(self.source.vis, Visibility::Inherited)
+            && !self.is_const()
+    }
+
+    /// Whether the name of the `Self` type could be one of the impl's generics.
+    pub fn is_blanket(&self) -> bool {
+        matches!(self.home, Home::TraitImpl(_, _, true))
+    }
+
+    pub fn self_type(&self) -> Option<&Type> {
+        match &self.home {
+            Home::Inherent(ty) | Home::TraitImpl(ty, ..) => Some(bare_type(ty)),
+            _ => None,
+        }
+    }
+
+    /// The name of the type or trait whose methods this one can call through `self`.
+    pub fn owner(&self) -> Option<String> {
+        match (&self.home, self.self_type()) {
+            (Home::Trait(path), _) => Some(last_name(path)),
+            (_, Some(Type::Path(ty))) => Some(last_name(&ty.path)),
+            (_, Some(ty)) => Some(ty.to_token_stream().to_string()),
+            (Home::UnseenImpl, None) => Some("Self".to_owned()),
+            (_, None) => None,
+        }
+    }
+
+    pub fn receiver_type(&self) -> Option<TokenStream> {
+        Some(match &self.sig().receiver()?.kind {
+            ReceiverKind::Reference(_, _, mutability) => quote!(&#mutability Self),
+            ReceiverKind::Typed(_, ty) => ty.to_token_stream(),
+            _ => quote!(Self),
+        })
+    }
+
+    pub fn receives(&self) -> Option<Receives> {
+        let mutability = match &self.sig().receiver()?.kind {
+            ReceiverKind::Reference(_, _, mutability) => mutability,
+            ReceiverKind::Typed(_, ty) => match bare_type(ty) {
+                Type::Reference(reference) => &reference.mutability,
+                _ => return Some(Receives::Owned),
+            },
+            _ => return Some(Receives::Owned),
+        };
+        Some(mutability.map_or(Receives::Shared, |_| Receives::Unique))
+    }
+
+    /// The declared type of each parameter; `None` for the receiver.
+    pub fn parameter_types(&self) -> impl Iterator<Item = Option<&Type>> {
+        self.sig().inputs.iter().map(|input| match input {
+            FnArg::Typed(typed) => Some(bare_type(&typed.ty)),
+            FnArg::Receiver(_) => None,
+        })
+    }
+
+    pub fn returns_never(&self) -> bool {
+        matches!(&self.sig().output, ReturnType::Type(_, ty) if matches!(bare_type(ty), Type::Never(_)))
+    }
+
+    /// Whether a last statement `f(..);` gives the function's result.
+    pub fn returns_nothing(&self) -> bool {
+        match &self.sig().output {
+            ReturnType::Default => true,
+            ReturnType::Type(_, ty) => match bare_type(ty) {
+                Type::Tuple(tuple) => tuple.elems.is_empty(),
+                _ => self.returns_never(),
+            },
+        }
+    }
+
+    pub fn returns_impl_trait(&self) -> bool {
+        mentions(self.sig().output.to_token_stream(), "impl")
+    }
+
+    pub fn takes_impl_trait(&self) -> bool {
+        (self.parameter_types().flatten()).any(|ty| mentions(ty.to_token_stream(), "impl"))
+    }
+
+    /// The function's own type and const parameters, as a turbofish lists them.
+    pub fn generic_names(&self) -> Vec<&Ident> {
+        let params = self.sig().generics.params.iter();
+        let names = params.filter_map(|param| match param {
+            GenericParam::Type(param) => Some(&param.ident),
+            GenericParam::Const(param) => Some(&param.ident),
+            GenericParam::Lifetime(_) => None,
+        });
+        names.collect()
+    }
+
+    pub fn is_generic(&self) -> bool {
+        !self.generic_names().is_empty() || self.takes_impl_trait()
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        (self.source.attrs.iter()).any(|attr| attr.path().is_ident(name))
+    }
+
+    /// Why the body cannot move to a twin, as a phrase that names this kind of function.
+    pub fn twin_obstacle(&self) -> Option<&'static str> {
+        if self.is_const() {
+            Some("a `const fn`")
+        } else {
+            self.forwarding_obstacle()
+        }
+    }
+
+    /// Why the function cannot even be the last one in a chain of eliminated calls.
+    pub fn forwarding_obstacle(&self) -> Option<&'static str> {
+        let obstacles = [
+            (self.is_async(), "an `async fn`"),
+            (self.sig().abi.is_some(), "an `extern fn`"),
+            (self.has_attribute("track_caller"), "a `#[track_caller]` function"),
+            (self.has_attribute("target_feature"), "a `#[target_feature]` function"),
+            (self.returns_impl_trait(), "a function that returns `impl Trait`"),
+            (self.arity() > MAX_ARGUMENTS, "a function with more than 32 parameters"),
+        ];
+        obstacles.iter().find(|(applies, _)| *applies).map(|(_, phrase)| *phrase)
+    }
+}
+
+impl Source {
+    /// Whether the function shows that it is in an impl: by `self`, `Self` or the impl's lifetime.
+    pub fn is_associated(&self) -> bool {
+        let mut finder = FindSelfType(false);
+        if let Some(body) = &self.body {
+            finder.visit_block_mut(&mut body.clone());
+        }
+        finder.0
+            || self.sig.receiver().is_some()
+            || mentions(self.sig.to_token_stream(), "Self")
+            || self.has_outer_lifetime()
+    }
+
+    fn has_outer_lifetime(&self) -> bool {
+        let mut declared = DeclaredLifetimes(vec!["static".to_owned(), "_".to_owned()]);
+        declared.visit_signature_mut(&mut self.sig.clone());
+        any_token(self.sig.to_token_stream(), &mut |rest| match rest.get(1) {
+            Some(TokenTree::Ident(name)) if is_punct(rest.first(), '\'') => {
+                !declared.0.contains(&name.to_string())
+            }
+            _ => false,
+        })
+    }
+}
+
+struct FindSelfType(bool);
+
+impl VisitMut for FindSelfType {
+    fn visit_ident_mut(&mut self, ident: &mut Ident) {
+        self.0 |= ident == "Self";
+    }
+
+    fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
+        // A macro that is given an impl has that impl's `Self`.
+        self.0 |= mentions(tokens.clone(), "Self") && !mentions(tokens.clone(), "impl");
+    }
+
+    fn visit_item_mut(&mut self, _: &mut Item) {}
+}
+
+struct DeclaredLifetimes(Vec<String>);
+
+impl VisitMut for DeclaredLifetimes {
+    fn visit_lifetime_param_mut(&mut self, param: &mut syn::LifetimeParam) {
+        self.0.push(param.lifetime.ident.to_string());
+    }
+}

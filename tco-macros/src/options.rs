@@ -1,0 +1,110 @@
+//! The options in `#[tco(..)]`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned, ToTokens};
+use syn::meta::ParseNestedMeta;
+use syn::parse::Parser;
+use syn::{Attribute, Error, LitStr, Meta, Path};
+
+/// What to do about a recursive call that is not in tail position.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum NonTail {
+    #[default]
+    Refuse,
+    Mixed,
+}
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub non_tail: NonTail,
+    pub skip: bool,
+    pub local: bool,
+    krate: Option<Path>,
+}
+
+impl Options {
+    /// These options, overridden by those in `arguments`.
+    pub fn with(&self, arguments: TokenStream, errors: &mut Vec<Error>) -> Options {
+        let mut options = self.clone();
+        if let Err(error) = syn::meta::parser(|meta| options.set(&meta)).parse2(arguments) {
+            errors.push(error);
+            // The misspelt option may have been one that allows such calls.
+            options.non_tail = NonTail::Mixed;
+        }
+        options
+    }
+
+    /// Takes the `#[tco(..)]` attributes off a member of a group, and applies them.
+    pub fn for_member(&self, attrs: &mut Vec<Attribute>, errors: &mut Vec<Error>) -> Options {
+        let mut options = self.clone();
+        attrs.retain(|attr| {
+            if !is_tco(attr) {
+                return true;
+            }
+            match &attr.meta {
+                Meta::Path(_) => {}
+                Meta::List(list) => options = options.with(list.tokens.clone(), errors),
+                Meta::NameValue(_) => errors.push(Error::new_spanned(
+                    attr,
+                    "write options in parentheses, as in `#[tco(mixed)]`",
+                )),
+            }
+            false
+        });
+        options
+    }
+
+    fn set(&mut self, meta: &ParseNestedMeta) -> syn::Result<()> {
+        let name = meta.path.to_token_stream().to_string();
+        match name.as_str() {
+            "mixed" => self.non_tail = NonTail::Mixed,
+            "skip" => self.skip = true,
+            "local" => self.local = true,
+            "crate" => return self.set_crate(meta),
+            _ => {
+                return Err(meta.error(format!(
+                    "unknown option `{name}`; \
+                     write `mixed`, `skip`, `local` or `crate = path`"
+                )))
+            }
+        }
+        if meta.input.is_empty() || meta.input.peek(syn::Token![,]) {
+            Ok(())
+        } else {
+            Err(meta.error(format!("`{name}` takes no value; write `#[tco({name})]`")))
+        }
+    }
+
+    fn set_crate(&mut self, meta: &ParseNestedMeta) -> syn::Result<()> {
+        let path = meta.value().and_then(|value| match value.parse::<Option<LitStr>>()? {
+            Some(quoted) => quoted.parse_with(Path::parse_mod_style),
+            None => value.call(Path::parse_mod_style),
+        });
+        let usage = "write the path to the `tco` crate, as in `crate = my_tco`";
+        self.krate = Some(path.map_err(|_| meta.error(usage))?);
+        Ok(())
+    }
+
+    fn crate_path(&self, span: Span) -> TokenStream {
+        match &self.krate {
+            Some(path) => path.to_token_stream(),
+            None => quote_spanned!(span=> ::tco),
+        }
+    }
+
+    /// The path to the helpers of generated code.
+    pub fn runtime(&self, span: Span) -> TokenStream {
+        let krate = self.crate_path(span);
+        quote_spanned!(span=> #krate::__private)
+    }
+
+    /// The attribute that is being expanded, to apply again.
+    pub fn attribute(&self, arguments: &TokenStream) -> TokenStream {
+        let krate = self.crate_path(Span::call_site());
+        quote!(#[#krate::tco(#arguments)])
+    }
+}
+
+fn is_tco(attr: &Attribute) -> bool {
+    (attr.path().segments.last()).is_some_and(|segment| segment.ident == "tco")
+}

@@ -1,0 +1,285 @@
+//! The calls between the functions of a group.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::names::{self, names_own_trait, qualifier, IsSelf, Qualifier};
+use super::Probe;
+use crate::model::{Function, Home};
+use crate::scan::{Call, Callee, Position, Survey};
+use crate::scope::Binding;
+use crate::syntax::{last_name, name_of};
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Certainty {
+    /// The method has a member's name, but the receiver may be of any type.
+    IfReceiver,
+    /// The name is a member's, and is presumably imported.
+    Likely,
+    Certain,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub caller: usize,
+    /// The number of the call in the caller's survey.
+    pub call: usize,
+    pub target: usize,
+    pub certainty: Certainty,
+    pub is_tail: bool,
+    /// Whether it is the function's own call, not a closure's, and is not in tail position.
+    pub is_stack_call: bool,
+}
+
+impl Edge {
+    pub fn is_by_name(&self) -> bool {
+        self.certainty >= Certainty::Likely
+    }
+}
+
+/// Where the tail calls that follow from a function can leave the group.
+pub enum Exits {
+    /// Through these callees, if they are annotated. With none, the chain stays inside.
+    Named(Vec<Probe>),
+    Unknown,
+}
+
+pub struct Graph<'a> {
+    pub functions: &'a [Function],
+    surveys: &'a [Survey],
+    /// For each function, its edges in the order of its calls.
+    edges: Vec<Vec<Edge>>,
+    /// Functions have the same number if each can lead to the other through edges by name.
+    components: Vec<usize>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(functions: &'a [Function], surveys: &'a [Survey]) -> Self {
+        let mut by_name = HashMap::<&str, Vec<usize>>::new();
+        for (index, function) in functions.iter().enumerate() {
+            by_name.entry(&function.name).or_default().push(index);
+        }
+        let edges_of = |caller: usize| {
+            let mut edges = Vec::new();
+            for (index, call) in surveys[caller].calls.iter().enumerate() {
+                let name = call.name().map(name_of).unwrap_or_default();
+                let namesakes = by_name.get(name.as_str()).map_or(&[][..], Vec::as_slice);
+                for (target, certainty) in resolve(functions, caller, call, namesakes) {
+                    let is_tail = call.position.is_tail();
+                    let is_stack_call = !is_tail && call.position != Position::InClosure;
+                    edges.push(Edge {
+                        caller,
+                        call: index,
+                        target,
+                        certainty,
+                        is_tail,
+                        is_stack_call,
+                    });
+                }
+            }
+            edges
+        };
+        let edges = (0..functions.len()).map(edges_of).collect();
+        let mut graph = Graph { functions, surveys, edges, components: Vec::new() };
+        graph.components = graph.components(Edge::is_by_name);
+        graph
+    }
+
+    pub fn edges_at(&self, caller: usize, call: usize) -> &[Edge] {
+        let edges = &self.edges[caller];
+        let start = edges.partition_point(|edge| edge.call < call);
+        &edges[start..edges.partition_point(|edge| edge.call <= call)]
+    }
+
+    /// Whether an edge by name is on a cycle of such edges.
+    pub fn is_on_cycle(&self, edge: &Edge) -> bool {
+        self.components[edge.caller] == self.components[edge.target]
+    }
+
+    /// Kosaraju's algorithm, without recursion, since a group may be a chain of any length.
+    pub fn components(&self, follows: fn(&Edge) -> bool) -> Vec<usize> {
+        let count = self.functions.len();
+        let (mut finished, mut seen) = (Vec::new(), vec![false; count]);
+        let mut work: Vec<_> = (0..count).map(|node| (node, false)).collect();
+        while let Some((node, is_done)) = work.pop() {
+            if is_done {
+                finished.push(node);
+            } else if !std::mem::replace(&mut seen[node], true) {
+                work.push((node, true));
+                let edges = self.edges[node].iter().filter(|edge| follows(edge));
+                work.extend(edges.map(|edge| (edge.target, false)));
+            }
+        }
+        let mut callers = vec![Vec::new(); count];
+        for edge in self.edges.iter().flatten().filter(|edge| follows(edge)) {
+            callers[edge.target].push(edge.caller);
+        }
+        let mut components = vec![None; count];
+        for root in finished.into_iter().rev() {
+            let mut work = vec![root];
+            while let Some(node) = work.pop() {
+                if components[node].is_none() {
+                    components[node] = Some(root);
+                    work.extend(&callers[node]);
+                }
+            }
+        }
+        components.into_iter().flatten().collect()
+    }
+
+    /// For each function that `start` leads to, the edge on a shortest way there.
+    fn search(&self, start: usize, follows: fn(&Edge) -> bool) -> HashMap<usize, Option<Edge>> {
+        let mut arrivals = HashMap::from([(start, None)]);
+        let mut queue = VecDeque::from([start]);
+        while let Some(node) = queue.pop_front() {
+            for edge in self.edges[node].iter().filter(|edge| follows(edge)) {
+                arrivals.entry(edge.target).or_insert_with(|| {
+                    queue.push_back(edge.target);
+                    Some(*edge)
+                });
+            }
+        }
+        arrivals
+    }
+
+    /// A shortest cycle that starts with `edge`.
+    pub fn cycle(&self, edge: &Edge, follows: fn(&Edge) -> bool) -> Option<Vec<Edge>> {
+        let arrivals = self.search(edge.target, follows);
+        let mut cycle = Vec::new();
+        let mut arrival = *arrivals.get(&edge.caller)?;
+        while let Some(step) = arrival {
+            cycle.push(step);
+            arrival = arrivals[&step.caller];
+        }
+        cycle.push(*edge);
+        cycle.reverse();
+        Some(cycle)
+    }
+
+    pub fn describe(&self, cycle: &[Edge]) -> String {
+        let nodes =
+            cycle.iter().map(|edge| edge.caller).chain(cycle.last().map(|edge| edge.target));
+        let names: Vec<_> = nodes.map(|node| format!("`{}`", self.functions[node].name)).collect();
+        names.join(" -> ")
+    }
+
+    /// The exits of the chain that starts at `start`, as probes that `observer` can write.
+    pub fn exits(&self, start: usize, observer: &Function) -> Exits {
+        let follows = |edge: &Edge| edge.is_tail && edge.certainty == Certainty::Certain;
+        let mut reached: Vec<_> = self.search(start, follows).into_keys().collect();
+        reached.sort_unstable();
+        let mut probes = Vec::new();
+        for node in reached {
+            let function = &self.functions[node];
+            if matches!(function.home, Home::Trait(_)) {
+                return Exits::Unknown;
+            }
+            for (index, call) in self.surveys[node].calls.iter().enumerate() {
+                let stays = self.edges_at(node, index).iter().any(follows);
+                if stays || !call.position.is_tail() {
+                    continue;
+                }
+                if call.marker.is_some() {
+                    return Exits::Unknown;
+                }
+                match names::probe(function, call, false) {
+                    Some(probe) if !means_the_same(&probe, call, function, observer) => {
+                        return Exits::Unknown
+                    }
+                    Some(probe) if !probes.contains(&probe) => probes.push(probe),
+                    _ => {}
+                }
+            }
+        }
+        Exits::Named(probes)
+    }
+}
+
+/// Whether a probe for a call in `function` finds the same thing when it stands in `observer`.
+fn means_the_same(probe: &Probe, call: &Call, function: &Function, observer: &Function) -> bool {
+    match (probe, &call.callee) {
+        (Probe::Sibling(_), _) => function.owner() == observer.owner(),
+        (_, Callee::Path(_, Binding::InnerItem | Binding::MaybeImported)) => false,
+        _ => function.module == observer.module,
+    }
+}
+
+/// The members that a call may go to, among those of its name.
+fn resolve(
+    functions: &[Function],
+    caller: usize,
+    call: &Call,
+    namesakes: &[usize],
+) -> Vec<(usize, Certainty)> {
+    let function = &functions[caller];
+    let select = |test: &dyn Fn(&Function) -> bool, certainty| -> Vec<_> {
+        let fits = |target: &Function| {
+            target.arity() == call.arity && (!call.is_method() || target.receives().is_some())
+        };
+        let found = namesakes.iter().filter(|&&at| fits(&functions[at]) && test(&functions[at]));
+        found.map(|&at| (at, certainty)).collect()
+    };
+    let trait_name = |function: &Function| function.trait_path().map(last_name);
+    let methods_of = |owner: Option<String>| {
+        let is_own = |target: &Function| !target.is_free() && target.owner() == owner;
+        let in_trait = |name: Option<String>| {
+            select(&|target| is_own(target) && trait_name(target) == name, Certainty::Certain)
+        };
+        let choices =
+            [in_trait(None), in_trait(trait_name(function)), select(&is_own, Certainty::Likely)];
+        first_of(choices)
+    };
+    let Callee::Path(path, binding) = &call.callee else {
+        return match call.on_self {
+            true => methods_of(function.owner()),
+            false => select(&|_| true, Certainty::IfReceiver),
+        };
+    };
+    let free_in = |module: &[String], certainty| {
+        select(&|target| target.is_free() && target.module == module, certainty)
+    };
+    let imported = || {
+        select(&|target| target.is_free() && target.module != function.module, Certainty::Likely)
+    };
+    match qualifier(path) {
+        Qualifier::None => match binding {
+            Binding::Outer => first_of([free_in(&function.module, Certainty::Certain), imported()]),
+            Binding::Variable | Binding::InnerItem => Vec::new(),
+            _ => free_in(&function.module, Certainty::Likely),
+        },
+        Qualifier::Modules(modules) => {
+            let relative = follow(&function.module, &modules).filter(|module| !module.is_empty());
+            let ends_alike = |target: &Function| {
+                target.is_free()
+                    && target.module.last().is_some_and(|last| Some(last) == modules.last())
+            };
+            let exact = relative.map(|module| free_in(&module, Certainty::Certain));
+            first_of(exact.into_iter().chain([select(&ends_alike, Certainty::Likely)]))
+        }
+        Qualifier::SelfType => methods_of(function.owner()),
+        Qualifier::Type(name) if names_own_trait(function, &name) => {
+            let is_in_block = |target: &Function| {
+                target.owner() == function.owner() && trait_name(target) == trait_name(function)
+            };
+            let is_other = names::is_self(function, call) == IsSelf::No;
+            select(&|target| call.on_self && is_other && is_in_block(target), Certainty::Certain)
+        }
+        Qualifier::Type(name) => methods_of(Some(name)),
+    }
+}
+
+fn first_of<T>(choices: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
+    choices.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The module that a relative path leads to, unless it leaves the group.
+fn follow(from: &[String], path: &[String]) -> Option<Vec<String>> {
+    let mut module = from.to_vec();
+    for segment in path {
+        match segment.as_str() {
+            "self" => {}
+            "super" => drop(module.pop()?),
+            _ => module.push(segment.clone()),
+        }
+    }
+    Some(module)
+}

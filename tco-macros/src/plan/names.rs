@@ -1,0 +1,192 @@
+//! What the spelling of a callee says about it.
+
+use proc_macro2::Ident;
+use quote::ToTokens;
+use syn::{AngleBracketedGenericArguments, ExprPath, GenericArgument, PathArguments, Type};
+
+use super::{Guard, Probe};
+use crate::model::{Function, Home};
+use crate::scan::{Call, Callee};
+use crate::scope::Binding;
+use crate::syntax::{bare_type, is_capitalised, last_name, name_of, PRIMITIVE_TYPES};
+
+/// Names that the compiler also knows in a way that makes importing them an error.
+const BUILT_IN_NAMES: &[&str] =
+    &["cfg", "warn", "clippy", "diagnostic", "miri", "rust_analyzer", "rustfmt"];
+
+/// What stands before the last segment of a path.
+#[derive(PartialEq)]
+pub enum Qualifier {
+    None,
+    Modules(Vec<String>),
+    SelfType,
+    /// A type or a trait, by its last name.
+    Type(String),
+}
+
+pub fn qualifier(path: &ExprPath) -> Qualifier {
+    let segments: Vec<_> = path.path.segments.iter().collect();
+    let before = &segments[..segments.len() - 1];
+    let names: Vec<_> = before.iter().map(|segment| name_of(&segment.ident)).collect();
+    let type_name = match (&path.qself, names.last()) {
+        (Some(qself), None) => match bare_type(&qself.ty) {
+            Type::Path(ty) => last_name(&ty.path),
+            other => other.to_token_stream().to_string(),
+        },
+        (None, None) if path.path.leading_colon.is_none() => return Qualifier::None,
+        (_, Some(last)) if path.qself.is_some() || is_type(last, &names) => last.clone(),
+        _ if before.iter().any(|segment| !segment.arguments.is_none()) => names.join("::"),
+        _ => return Qualifier::Modules(names),
+    };
+    match type_name.as_str() {
+        "Self" => Qualifier::SelfType,
+        _ => Qualifier::Type(type_name),
+    }
+}
+
+fn is_type(last: &str, names: &[String]) -> bool {
+    let is_c_type = last.starts_with("c_") && C_TYPES.contains(&&last[2..]) || last.ends_with("_t");
+    is_capitalised(last) || is_c_type || (names.len() == 1 && PRIMITIVE_TYPES.contains(&last))
+}
+
+const C_TYPES: &[&str] = &[
+    "char",
+    "schar",
+    "uchar",
+    "short",
+    "ushort",
+    "int",
+    "uint",
+    "long",
+    "ulong",
+    "longlong",
+    "ulonglong",
+    "float",
+    "double",
+];
+
+impl Call {
+    /// The last segment of the path, or the method.
+    pub fn name(&self) -> Option<&Ident> {
+        match &self.callee {
+            Callee::Path(path, _) => path.path.segments.last().map(|segment| &segment.ident),
+            Callee::Method { name, .. } => Some(name),
+            Callee::Value => None,
+        }
+    }
+
+    pub fn turbofish(&self) -> Option<&AngleBracketedGenericArguments> {
+        match &self.callee {
+            Callee::Path(path, _) => match &path.path.segments.last()?.arguments {
+                PathArguments::AngleBracketed(arguments) => Some(arguments),
+                _ => None,
+            },
+            Callee::Method { turbofish, .. } => turbofish.as_ref(),
+            Callee::Value => None,
+        }
+    }
+
+    pub fn is_method(&self) -> bool {
+        matches!(self.callee, Callee::Method { .. })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum IsSelf {
+    No,
+    /// The types will tell.
+    Maybe,
+    /// Yes, provided that the function's [`guard`] holds.
+    ByName,
+}
+
+pub fn is_self(function: &Function, call: &Call) -> IsSelf {
+    let has_own_name = call.name().is_some_and(|name| name_of(name) == function.name);
+    if !has_own_name || call.arity != function.arity() {
+        return IsSelf::No;
+    }
+    let Callee::Path(path, binding) = &call.callee else {
+        return match function.receives() {
+            None => IsSelf::No,
+            Some(_) if call.on_self => IsSelf::ByName,
+            Some(_) => IsSelf::Maybe,
+        };
+    };
+    match (function.is_free(), qualifier(path)) {
+        (true, Qualifier::None) => match binding {
+            Binding::Outer => IsSelf::ByName,
+            Binding::InnerItem => IsSelf::No,
+            // Hygiene may keep a variable of the same spelling apart from the function.
+            _ => IsSelf::Maybe,
+        },
+        (true, Qualifier::Modules(modules)) if !is_standard_library(&modules) => IsSelf::Maybe,
+        (false, Qualifier::SelfType) => IsSelf::ByName,
+        (false, Qualifier::Type(name)) if may_name_own_type(function, &name) => IsSelf::Maybe,
+        (false, Qualifier::Type(name)) if names_own_trait(function, &name) => IsSelf::Maybe,
+        _ => IsSelf::No,
+    }
+}
+
+fn may_name_own_type(function: &Function, name: &str) -> bool {
+    matches!(function.home, Home::UnseenImpl) || function.owner().as_deref() == Some(name)
+}
+
+pub fn names_own_trait(function: &Function, name: &str) -> bool {
+    function.trait_path().is_some_and(|path| last_name(path) == name)
+}
+
+pub fn guard(function: &Function) -> Guard {
+    match function.home {
+        Home::TraitImpl(..) => Guard::NotShadowed,
+        _ if function.may_be_in_trait_impl() => Guard::IsRunning,
+        _ => Guard::None,
+    }
+}
+
+/// Whether the call's turbofish repeats the function's own generics.
+pub fn repeats_generics(function: &Function, turbofish: &AngleBracketedGenericArguments) -> bool {
+    let written = turbofish.args.iter().filter(|arg| !matches!(arg, GenericArgument::Lifetime(_)));
+    let own = function.generic_names().into_iter().map(Ident::to_string);
+    written.map(|argument| argument.to_token_stream().to_string()).eq(own)
+}
+
+fn is_standard_library(modules: &[String]) -> bool {
+    modules.first().is_some_and(|first| matches!(first.as_str(), "std" | "core" | "alloc"))
+}
+
+/// How to find out whether the callee is annotated, if the contract covers such a call.
+///
+/// A capitalised name is a constructor or a constant, and importing it would go wrong, unless it
+/// `is_member` of the group.
+pub fn probe(function: &Function, call: &Call, is_member: bool) -> Option<Probe> {
+    let name = call.name()?;
+    if is_capitalised(&name_of(name)) && !is_member {
+        return None;
+    }
+    let sibling = || (!function.is_free()).then(|| Probe::Sibling(name.clone()));
+    let Callee::Path(path, binding) = &call.callee else {
+        return sibling().filter(|_| call.on_self);
+    };
+    let import = || {
+        let mut path = path.path.clone();
+        path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+        Some(Probe::Import(path))
+    };
+    match qualifier(path) {
+        Qualifier::None => match binding {
+            Binding::Variable => None,
+            Binding::MaybeVariable => Some(Probe::Lookup(name.clone())),
+            _ if BUILT_IN_NAMES.contains(&name_of(name).as_str()) => {
+                Some(Probe::Lookup(name.clone()))
+            }
+            _ => import(),
+        },
+        Qualifier::Modules(modules) => import().filter(|_| !is_standard_library(&modules)),
+        Qualifier::SelfType => sibling(),
+        Qualifier::Type(owner) if path.qself.is_none() && may_name_own_type(function, &owner) => {
+            sibling()
+        }
+        Qualifier::Type(owner) if call.on_self && names_own_trait(function, &owner) => sibling(),
+        Qualifier::Type(_) => None,
+    }
+}

@@ -1,0 +1,136 @@
+//! The ways into a chain of calls and on through it: an entry, a known twin, a fn pointer.
+
+use crate::arguments::Arguments;
+#[cfg(feature = "std")]
+use crate::flag;
+use crate::frame::{self, Cx, Descriptor, Done, Inside};
+use crate::site::exports::Returns;
+
+/// Where a call goes.
+pub trait Target<A, R>: Copy {
+    /// Continues the chain at this target.
+    fn continue_with(self, arguments: A, inside: Inside) -> Done<R>;
+}
+
+/// A callee whose twin is known.
+pub struct Static<A: Arguments, R, Safety>(pub(crate) A::Twin<R, Safety>);
+
+/// A callee that is known only by its address.
+pub struct Dynamic<A: Arguments, R>(pub(crate) A::Entry<R>);
+
+impl<A: Arguments, R, Safety> Static<A, R, Safety> {
+    /// The other parameters give a closure its signature.
+    #[inline(always)]
+    pub fn new(_: &A, _: Returns<R>, _: Safety, twin: A::Twin<R, Safety>) -> Self {
+        Static(twin)
+    }
+}
+
+impl<A: Arguments, R, Safety> Copy for Static<A, R, Safety> {}
+impl<A: Arguments, R, Safety> Clone for Static<A, R, Safety> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A: Arguments, R> Copy for Dynamic<A, R> {}
+impl<A: Arguments, R> Clone for Dynamic<A, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+/// A descriptor: a target with its arguments. It is inert without an [`Inside`], and the code that
+/// holds one has had its calls checked for `unsafe` as the user wrote them.
+pub struct Call<T, A> {
+    pub(crate) target: T,
+    pub(crate) arguments: A,
+}
+
+impl<T, A> Call<T, A> {
+    /// Continues the chain. The caller's locals are gone by now.
+    #[inline(always)]
+    pub fn continue_in<R>(self, inside: Inside) -> Done<R>
+    where
+        T: Target<A, R>,
+    {
+        self.target.continue_with(self.arguments, inside)
+    }
+}
+
+impl<A: Arguments, R, Safety> Descriptor<R> for Call<Static<A, R, Safety>, A> {
+    #[inline(always)]
+    fn run(self, inside: Inside) -> Done<R> {
+        // SAFETY: see `Call`; a descriptor's arguments outlive the frame.
+        unsafe { self.arguments.call_twin(self.target.0, Cx::new(inside)) }
+    }
+}
+
+impl<A: Arguments, R, Safety> Target<A, R> for Static<A, R, Safety> {
+    #[inline(always)]
+    fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
+        let target = self;
+        inside.jump(Call { target, arguments })
+    }
+}
+
+/// An ordinary call, with the flag raised so that a `#[tco]` callee makes its twin known.
+impl<A: Arguments, R> Descriptor<R> for Call<Dynamic<A, R>, A> {
+    #[inline(always)]
+    fn run(self, inside: Inside) -> Done<R> {
+        #[cfg(feature = "std")]
+        flag::raise(A::entry_address(self.target.0));
+        // SAFETY: see `Call`.
+        inside.finish(unsafe { self.arguments.call_entry(self.target.0) })
+    }
+}
+
+impl<A: Arguments, R> Target<A, R> for Dynamic<A, R> {
+    #[inline(always)]
+    fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
+        #[cfg(feature = "std")]
+        if let Some(twin) = flag::twin_of(A::entry_address(self.0)) {
+            // SAFETY: the function at this address recorded its own twin, which has the same
+            // signature plus a `Cx`, and the layout of a `Cx` does not depend on its marker.
+            let twin = unsafe { core::mem::transmute_copy(&twin) };
+            return Static::<A, R, frame::Unsafe>(twin).continue_with(arguments, inside);
+        }
+        // The ordinary call lasts until the chain ends, so it starts from an unwound stack.
+        let target = self;
+        inside.defer(Call { target, arguments })
+    }
+}
+
+/// The twin of a function that tail-calls no other: ends the chain with an ordinary call.
+#[inline(always)]
+pub fn conclude<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside) -> Done<R> {
+    // SAFETY: see `Call`.
+    inside.finish(unsafe { arguments.call_entry(entry) })
+}
+
+/// The twin of a trait's method: continues at the impl's method, which may not be annotated.
+#[inline(always)]
+pub fn forward<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside) -> Done<R> {
+    Dynamic::<A, R>(entry).continue_with(arguments, inside)
+}
+
+/// The body of an entry: runs `twin` and every tail call that follows.
+///
+/// # Safety
+/// `twin` must be the twin of `entry`, and `arguments` must be those that `entry` received.
+#[inline(always)]
+pub unsafe fn enter<A: Arguments, R, Safety>(
+    arguments: A,
+    #[cfg_attr(not(feature = "std"), expect(unused_variables))] entry: A::Entry<R>,
+    twin: Static<A, R, Safety>,
+) -> R {
+    let first = Call { target: twin, arguments };
+    #[cfg(feature = "std")]
+    if flag::is_raised_for(A::entry_address(entry)) {
+        flag::answer(A::twin_address(twin.0));
+        // These frames stay until the chain ends, once for each function that it meets for the
+        // first time. The slot is no larger than a call to a function of the same type needs.
+        return frame::drive::<R, Call<Dynamic<A, R>, A>, _>(first);
+    }
+    frame::start(first)
+}

@@ -1,0 +1,162 @@
+//! The trampoline's frame, and the tokens that prove a function runs inside one.
+
+use core::marker::PhantomData;
+use core::mem::{MaybeUninit, offset_of};
+
+use crate::headroom;
+
+/// Spare bytes in a new slot, so that descriptors of similar size share one trampoline.
+const SLACK: usize = 128;
+
+/// The result of a chain of calls, and room for the next call.
+///
+/// `repr(C)` and the slot's alignment of 1 make every offset independent of `Slot`, so code that
+/// knows only `R` can use any frame.
+#[repr(C)]
+struct Frame<R, Slot = ()> {
+    /// The size of `slot`.
+    capacity: usize,
+    /// Runs the descriptor in `slot`. Initialised if `capacity` is not zero.
+    resume: MaybeUninit<Option<Resume<R>>>,
+    result: MaybeUninit<R>,
+    slot: MaybeUninit<Unaligned<Slot>>,
+}
+
+type Resume<R> = unsafe fn(Inside) -> Done<R>;
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
+
+/// A call that is ready to run. Its arguments borrow nothing from the function that made it.
+pub trait Descriptor<R> {
+    /// Makes the call.
+    fn run(self, inside: Inside) -> Done<R>;
+}
+
+impl<R, F: FnOnce(Inside) -> Done<R>> Descriptor<R> for F {
+    #[inline(always)]
+    fn run(self, inside: Inside) -> Done<R> {
+        self(inside)
+    }
+}
+
+/// Proof that the frame holds the result or the next call. It is zero-sized, so that
+/// `return twin(..)` compiles to a jump.
+#[must_use]
+pub struct Done<R>(PhantomData<fn() -> R>);
+
+/// Marks the twin of a safe function.
+#[derive(Clone, Copy)]
+pub struct Safe;
+
+/// Marks the twin of an `unsafe fn`, or a call in an unsafe context.
+#[derive(Clone, Copy)]
+pub struct Unsafe;
+
+/// The in-trampoline flag as a twin receives it. A twin is found by name, and user code can define
+/// any name, so this is useless without `unsafe`.
+#[repr(transparent)]
+pub struct Cx<Safety>(Inside, PhantomData<Safety>);
+
+impl<Safety> Cx<Safety> {
+    #[inline(always)]
+    pub(crate) fn new(inside: Inside) -> Self {
+        Cx(inside, PhantomData)
+    }
+
+    /// # Safety
+    /// The caller must keep the rules of [`Inside`].
+    #[inline(always)]
+    pub unsafe fn inside(self) -> Inside {
+        self.0
+    }
+}
+
+/// The address of a live frame. Only generated code holds one, under a name that user code cannot
+/// write, and it keeps three rules: it uses it once, it returns the `Done` at once (which shows
+/// that `R` is the frame's), and it passes no descriptor that borrows one of its locals.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Inside(*mut ());
+
+impl Inside {
+    /// Ends the chain with `value`.
+    #[inline(always)]
+    pub fn finish<R>(self, value: R) -> Done<R> {
+        let frame = self.0.cast::<Frame<R>>();
+        // SAFETY: the frame is live and was made for `R`.
+        unsafe { (*frame).result = MaybeUninit::new(value) };
+        Done(PhantomData)
+    }
+
+    /// Continues the chain with `call`: on the spot while there is headroom, else from the frame.
+    #[inline(always)]
+    pub fn jump<R>(self, call: impl Descriptor<R>) -> Done<R> {
+        if headroom::remains(self.0.addr()) { call.run(self) } else { self.defer(call) }
+    }
+
+    /// Leaves `call` for the trampoline to run once the stack has unwound.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn defer<R, D: Descriptor<R>>(self, call: D) -> Done<R> {
+        let frame = self.0.cast::<Frame<R>>();
+        // SAFETY: the frame is live and was made for `R`.
+        let capacity = unsafe { (*frame).capacity };
+        if capacity == 0 || capacity < size_of::<D>() {
+            // Each such step adds more than `SLACK` to the capacity, so a chain takes few of them.
+            return self.finish(drive::<R, (D, [u8; SLACK]), D>(call));
+        }
+        // SAFETY: the slot is large enough, and empty, because a descriptor is taken out to run.
+        unsafe { self.slot::<R, D>().write_unaligned(call) };
+        // SAFETY: the frame is live and was made for `R`.
+        unsafe { (*frame).resume = MaybeUninit::new(Some(resume::<R, D>)) };
+        Done(PhantomData)
+    }
+
+    #[inline(always)]
+    fn slot<R, D>(self) -> *mut D {
+        self.0.wrapping_byte_add(offset_of!(Frame<R>, slot)).cast()
+    }
+}
+
+/// # Safety
+/// The frame's slot must hold a `D`, which this moves out.
+unsafe fn resume<R, D: Descriptor<R>>(inside: Inside) -> Done<R> {
+    // SAFETY: the caller's promise.
+    unsafe { inside.slot::<R, D>().read_unaligned() }.run(inside)
+}
+
+/// Runs a chain in a frame with no slot, which is all that a short chain needs. The first call
+/// that is deferred starts a trampoline.
+#[inline(always)]
+pub(crate) fn start<R>(first: impl Descriptor<R>) -> R {
+    let mut frame = Frame::<R> {
+        capacity: 0,
+        resume: MaybeUninit::uninit(),
+        result: MaybeUninit::uninit(),
+        slot: MaybeUninit::uninit(),
+    };
+    let Done(_) = first.run(Inside((&raw mut frame).cast()));
+    // SAFETY: with no slot, only `finish` can have made the `Done`.
+    unsafe { frame.result.assume_init() }
+}
+
+/// The trampoline: runs a chain to its end, in a frame with room for a `Slot`.
+#[inline(never)]
+pub(crate) fn drive<R, Slot, D: Descriptor<R>>(first: D) -> R {
+    let mut frame = Frame::<R, Slot> {
+        capacity: size_of::<Slot>(),
+        resume: MaybeUninit::new(None),
+        result: MaybeUninit::uninit(),
+        slot: MaybeUninit::uninit(),
+    };
+    let frame = &raw mut frame;
+    let Done(_) = first.run(Inside(frame.cast()));
+    // SAFETY: `resume` is initialised above, and nothing else uses the frame between calls.
+    while let Some(resume) = unsafe { (*frame).resume.assume_init_mut().take() } {
+        // SAFETY: `defer` stored `resume` together with its descriptor.
+        let Done(_) = unsafe { resume(Inside(frame.cast())) };
+    }
+    // SAFETY: the last `Done` left no call, so `finish` made it.
+    unsafe { (*frame).result.assume_init_read() }
+}

@@ -1,0 +1,28 @@
+//! The runtime of the `tco` crate. Depend on `tco`, which re-exports what is public here.
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod arguments;
+mod call;
+#[cfg(feature = "std")]
+mod flag;
+mod frame;
+mod headroom;
+mod macros;
+mod poll_once;
+mod site;
+
+/// What generated code uses. Not a stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
+    pub use crate::arguments::{Arguments, Arity};
+    pub use crate::call::{Static, conclude, enter, forward};
+    pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
+    pub use crate::poll_once::Called;
+    pub use crate::site::exports::*;
+}

@@ -1,0 +1,171 @@
+//! Retraces method resolution: does `receiver.method(..)` reach the method that a link leads to?
+//!
+//! First, [`walk`] dereferences the receiver's type until it fits the method. Then each type on the
+//! way is sampled with a real call of that name. A trait at the call site answers [`Clear`] just
+//! after the sample's own methods, so any other answer comes from a method that intercepts the call.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use super::link::{Link, Plain};
+use super::verdict::{No, Witness, Yes, dead};
+use crate::arguments::MethodArguments;
+
+/// A type that a method with the receiver `Wanted` accepts, as it is or borrowed.
+pub trait Fits<Wanted: ?Sized> {}
+impl<T: ?Sized> Fits<T> for T {}
+impl<T: ?Sized> Fits<&T> for T {}
+impl<T: ?Sized> Fits<&mut T> for T {}
+
+/// Tries `DEPTH` dereferences of `T`, and dereferences to the next try.
+pub struct Start<Wanted, T: ?Sized, const DEPTH: usize>(PhantomData<Wanted>, PhantomData<T>);
+
+pub fn walk<Wanted, T: ?Sized>(_: Witness<Wanted>, _: Witness<T>) -> Start<Wanted, T, 0> {
+    dead()
+}
+
+macro_rules! next_try {
+    ($($depth:literal => $next:ty,)*) => {$(
+        impl<Wanted, T: ?Sized> Deref for Start<Wanted, T, $depth> {
+            type Target = $next;
+            fn deref(&self) -> &$next {
+                dead()
+            }
+        }
+    )*};
+}
+
+next_try! {
+    0 => Start<Wanted, T, 1>,
+    1 => Start<Wanted, T, 2>,
+    2 => Start<Wanted, T, 3>,
+    3 => Walk<No>,
+}
+
+type Inner<T> = <T as Deref>::Target;
+
+/// One type on the way, before the `Rest`.
+pub struct Step<T: ?Sized, Rest>(PhantomData<T>, Rest);
+
+impl<Wanted, T: ?Sized + Fits<Wanted>> Start<Wanted, T, 0> {
+    pub fn start(&self) -> Walk<Yes> {
+        dead()
+    }
+}
+
+impl<Wanted, T: ?Sized + Deref<Target: Fits<Wanted>>> Start<Wanted, T, 1> {
+    pub fn start(&self) -> Walk<Step<T, Yes>> {
+        dead()
+    }
+}
+
+impl<Wanted, T: ?Sized + Deref<Target: Deref<Target: Fits<Wanted>>>> Start<Wanted, T, 2> {
+    pub fn start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
+        dead()
+    }
+}
+
+type ThreeSteps<T> = Step<T, Step<Inner<T>, Step<Inner<Inner<T>>, Yes>>>;
+
+impl<Wanted, T> Start<Wanted, T, 3>
+where
+    T: ?Sized + Deref<Target: Deref<Target: Deref<Target: Fits<Wanted>>>>,
+{
+    pub fn start(&self) -> Walk<ThreeSteps<T>> {
+        dead()
+    }
+}
+
+/// The steps that are left, ending in `Yes`; or `No`, if the call goes elsewhere.
+pub struct Walk<Steps>(PhantomData<Steps>);
+
+impl Walk<No> {
+    pub fn start(&self) -> Self {
+        dead()
+    }
+}
+
+/// The answer of a sample that has no method of the name.
+pub struct Clear;
+
+/// The types of samples, for which a call site implements its trait.
+pub trait Reference {}
+impl<T: ?Sized> Reference for &T {}
+impl<T: ?Sized> Reference for &mut T {}
+
+impl<'a, T: ?Sized, Rest> Walk<Step<&'a T, Rest>> {
+    pub fn __tco_sample<Idle>(self, _: Idle) -> (&'a T, Sampled<Rest>) {
+        dead()
+    }
+}
+
+impl<'a, T: ?Sized, Rest> Walk<Step<&'a mut T, Rest>> {
+    pub fn __tco_sample<Idle>(self, _: Idle) -> (&'a mut T, Sampled<Rest>) {
+        dead()
+    }
+}
+
+/// A pointer such as `Box` is sampled under both kinds of borrow.
+pub trait Pointer<'a, T: ?Sized + 'a, Rest>: Sized {
+    fn __tco_sample<Idle>(self, _: Idle) -> (&'a T, Sampled<Step<&'a mut T, Rest>>) {
+        dead()
+    }
+}
+
+impl<'a, T: ?Sized + 'a, Rest> Pointer<'a, T, Rest> for Walk<Step<T, Rest>> {}
+
+macro_rules! ends {
+    ($($End:ident)*) => {$(
+        impl Walk<$End> {
+            /// A call site takes a fixed number of samples. The spare ones are of its own type.
+            pub fn __tco_sample<Idle>(self, _: Idle) -> (Idle, Sampled<$End>) {
+                dead()
+            }
+
+            pub fn answer(self) -> $End {
+                dead()
+            }
+        }
+    )*};
+}
+
+ends!(Yes No);
+
+pub struct Sampled<Next>(PhantomData<Next>);
+
+pub struct Answered<Next, Answer>(PhantomData<(Next, Answer)>);
+
+impl<Next> Sampled<Next> {
+    pub fn gave<Answer>(self, _: Answer) -> Answered<Next, Answer> {
+        dead()
+    }
+}
+
+impl<Next> Answered<Next, Clear> {
+    pub fn __tco_proceed(self) -> Walk<Next> {
+        dead()
+    }
+}
+
+pub trait Intercepted: Sized {
+    fn __tco_proceed(self) -> Walk<No> {
+        dead()
+    }
+}
+
+impl<Next, Answer> Intercepted for Answered<Next, Answer> {}
+
+impl<T, A: MethodArguments, Owner: ?Sized> Link<T, A, Owner> {
+    pub fn wanted(&self) -> Witness<A::Receiver> {
+        dead()
+    }
+}
+
+/// A receiver that no type fits.
+pub enum Nothing {}
+
+impl Plain {
+    pub fn wanted(&self) -> Witness<Nothing> {
+        dead()
+    }
+}
