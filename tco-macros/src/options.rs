@@ -19,6 +19,8 @@ pub struct Options {
     pub non_tail: NonTail,
     pub skip: bool,
     pub local: bool,
+    /// Whether another attribute macro, which expands after this one, may add code to the function.
+    pub may_be_wrapped: bool,
     krate: Option<Path>,
 }
 
@@ -39,6 +41,7 @@ impl Options {
         let mut options = self.clone();
         attrs.retain(|attr| {
             if !is_tco(attr) {
+                options.may_be_wrapped |= !is_inert(attr);
                 return true;
             }
             match &attr.meta {
@@ -103,6 +106,34 @@ impl Options {
         let krate = self.crate_path(Span::call_site());
         quote!(#[#krate::tco(#arguments)])
     }
+}
+
+fn is_inert(attr: &Attribute) -> bool {
+    const BUILT_IN: &[&str] = &[
+        "allow",
+        "automatically_derived",
+        "cfg",
+        "clippy",
+        "cold",
+        "deny",
+        "deprecated",
+        "diagnostic",
+        "doc",
+        "expect",
+        "export_name",
+        "forbid",
+        "inline",
+        "link_section",
+        "must_use",
+        "no_mangle",
+        "rustfmt",
+        "unsafe",
+        "warn",
+    ];
+    attr.path()
+        .segments
+        .first()
+        .is_some_and(|first| BUILT_IN.iter().any(|name| first.ident == name))
 }
 
 fn is_tco(attr: &Attribute) -> bool {

@@ -34,6 +34,9 @@ pub trait MethodArguments: Arguments {
     fn join(receiver: Self::Receiver, rest: Self::Rest) -> Self;
 }
 
+/// A safe function that takes the arguments `A`.
+pub trait Callable<A> {}
+
 /// A number of arguments.
 pub struct Arity<const N: usize>;
 
@@ -48,6 +51,8 @@ macro_rules! list {
 macro_rules! tuples {
     (@one $($T:ident)*) => {
         impl<$($T),*> Counts<($($T,)*)> for Arity<{ <[&str]>::len(&[$(stringify!($T)),*]) }> {}
+
+        impl<F: FnOnce($($T),*) -> R, R, $($T),*> Callable<($($T,)*)> for F {}
 
         #[allow(non_snake_case)]
         impl<$($T),*> Arguments for ($($T,)*) {

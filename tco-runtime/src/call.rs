@@ -1,10 +1,10 @@
 //! The ways into a chain of calls and on through it: an entry, a known twin, a fn pointer.
 
 use crate::arguments::Arguments;
-#[cfg(feature = "std")]
-use crate::flag;
 use crate::frame::{self, Cx, Descriptor, Done, Inside};
 use crate::site::exports::Returns;
+#[cfg(feature = "std")]
+use crate::{flag, introduce};
 
 /// Where a call goes.
 pub trait Target<A, R>: Copy {
@@ -74,14 +74,15 @@ impl<A: Arguments, R, Safety> Target<A, R> for Static<A, R, Safety> {
     }
 }
 
-/// An ordinary call, with the flag raised so that a `#[tco]` callee makes its twin known.
 impl<A: Arguments, R> Descriptor<R> for Call<Dynamic<A, R>, A> {
     #[inline(always)]
     fn run(self, inside: Inside) -> Done<R> {
         #[cfg(feature = "std")]
-        flag::raise(A::entry_address(self.target.0));
         // SAFETY: see `Call`.
-        inside.finish(unsafe { self.arguments.call_entry(self.target.0) })
+        return unsafe { introduce::call(self, inside) };
+        // Without `std`, only a call site that has a static link too can get here.
+        #[cfg(not(feature = "std"))]
+        conclude(self.arguments, self.target.0, inside)
     }
 }
 
@@ -118,19 +119,20 @@ pub fn forward<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside
 ///
 /// # Safety
 /// `twin` must be the twin of `entry`, and `arguments` must be those that `entry` received.
+/// `is_unwrapped` says that no other attribute macro can have added code to the entry.
 #[inline(always)]
+#[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub unsafe fn enter<A: Arguments, R, Safety>(
     arguments: A,
-    #[cfg_attr(not(feature = "std"), expect(unused_variables))] entry: A::Entry<R>,
+    entry: A::Entry<R>,
     twin: Static<A, R, Safety>,
+    is_unwrapped: bool,
 ) -> R {
     let first = Call { target: twin, arguments };
     #[cfg(feature = "std")]
     if flag::is_raised_for(A::entry_address(entry)) {
-        flag::answer(A::twin_address(twin.0));
-        // These frames stay until the chain ends, once for each function that it meets for the
-        // first time. The slot is no larger than a call to a function of the same type needs.
-        return frame::drive::<R, Call<Dynamic<A, R>, A>, _>(first);
+        // SAFETY: the caller's promises, and the test above.
+        return unsafe { introduce::answer(first, is_unwrapped) };
     }
     frame::start(first)
 }

@@ -12,6 +12,8 @@ mod call;
 mod flag;
 mod frame;
 mod headroom;
+#[cfg(feature = "std")]
+mod introduce;
 mod macros;
 mod poll_once;
 mod site;

@@ -53,17 +53,15 @@ pub(super) fn statements(
     if needs.pointer_exit {
         inner = code!(w=> let __tco_borrow = '__tco_pointer: { #inner }; __tco_borrow.escape());
     }
-    for label in &needs.exits {
-        let call = code!(w=> __tco_call.continue_in(__tco_inside));
+    for number in 0..needs.exits {
+        let (label, variable) = exit_names(w, number);
+        let call = code!(w=> #variable.continue_in(__tco_inside));
         let leave =
             if is_polled { code!(w=> break '__tco_called #call) } else { code!(w=> return #call) };
-        inner = code!(w=> let __tco_call = #label: { #inner }; #leave;);
+        inner = code!(w=> let #variable; #label: { #inner } #leave;);
     }
     if plan.has_loop() {
-        inner = match keeps_arguments_apart(w) {
-            true => code!(w=> '__tco_again: loop { #inner }),
-            false => code!(w=> loop { __tco_arguments = '__tco_restart: { #inner }; }),
-        };
+        inner = code!(w=> '__tco_again: loop { #inner });
     }
     let prelude = prelude(w, &needs, values, is_polled || function.returns_impl_trait());
     if !is_polled {
@@ -100,8 +98,10 @@ pub(super) fn argument(w: &Writer, index: usize) -> TokenStream {
     }
 }
 
-pub(super) fn exit_label(w: &Writer, number: usize) -> Lifetime {
-    Lifetime::new(&format!("'__tco_exit_{number}"), w.span)
+/// The label of an exit, and the variable outside it that takes the descriptor. A value given to
+/// `break` would leak if a local's destructor panicked.
+pub(super) fn exit_names(w: &Writer, number: usize) -> (Lifetime, Ident) {
+    (Lifetime::new(&format!("'__tco_exit_{number}"), w.span), w.numbered("next_call", number))
 }
 
 fn prelude(

@@ -43,12 +43,13 @@ impl Items<'_> {
         }
         let (sig, names) = w.plain_signature(true);
         let statements = if self.plan.has_twin() {
+            let is_unwrapped = !function.options.may_be_wrapped;
             let (output, own) = (w.return_type(), w.own_path());
             let (safety, twin) = (w.safety(function.is_unsafe()), self.twin_of_entry());
             code! {w=>
                 let __tco_arguments = (#(#names,)*);
                 let __tco_twin = #rt::Static::new(&__tco_arguments, #rt::Returns::<#output>::unknown(), #safety, #twin);
-                unsafe { #rt::enter(__tco_arguments, #own, __tco_twin) }
+                unsafe { #rt::enter(__tco_arguments, #own, __tco_twin, #is_unwrapped) }
             }
         } else {
             body::statements(w, self.survey, self.plan, &names, Style::InPlace)
@@ -255,7 +256,14 @@ impl Items<'_> {
                 |names| code!(w=> Self::#twin #turbofish(#(#names,)* __tco_cx)),
             )
         });
-        quote!(#marker #functions #call)
+        // A call site cannot name the method itself, which a plain callee may not have on `Self`.
+        let like = (call.is_some() && function.is_generic()).then(|| {
+            let (signature, _) =
+                w.hidden_signature(&w.hidden("like", name), &TokenStream::new(), &w.return_type());
+            let (rt, attrs) = (&w.rt, w.hidden_attributes(false));
+            code!(w=> #attrs #vis #signature { #rt::dead() })
+        });
+        quote!(#marker #functions #call #like)
     }
 
     /// Provided methods that go to the impl's method by its address, so that no impl needs to know.

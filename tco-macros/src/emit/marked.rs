@@ -36,11 +36,13 @@ impl SiteWriter<'_> {
             (w.arity(self.call.arity), self.expectation(), self.needs_std());
         let blanks = arguments.iter().map(|_| code!(w=> #rt::any()));
         let checks_unsafe = w.dead(&code!(w=> let _ = __tco_callee(#(#blanks),*);));
+        let link =
+            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
         let setup = code! {w=>
             #needs_std
             let __tco_callee = #rt::Callee(#callee).__tco_value();
             #checks_unsafe
-            let __tco_link = #rt::Link::dynamic(#arity, __tco_callee);
+            let __tco_link = #link;
         };
         (
             setup,
@@ -60,10 +62,13 @@ impl SiteWriter<'_> {
         ));
         let (arity, needs_std, as_written) =
             (w.arity(self.call.arity), self.needs_std(), self.as_dead_code(written));
+        let link =
+            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
         let setup = code! {w=>
             #needs_std
             #as_written
-            let __tco_link = #rt::Link::dynamic(#arity, Self::#name #turbofish);
+            let __tco_callee = Self::#name #turbofish;
+            let __tco_link = #link;
             let __tco_written = #rt::Witness::unknown();
             #refusal
         };

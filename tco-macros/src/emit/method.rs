@@ -101,7 +101,7 @@ impl SiteWriter<'_> {
             (*__tco_link.proxy(__tco_written, &{
                 #[derive(::core::clone::Clone, ::core::marker::Copy)]
                 struct Method<T>(T);
-                impl<#(#types),*> Method<#rt::PhantomData<(#(#types,)*)>> {
+                impl<#(#types),*> Method<#rt::Exactly<(#(#types,)*)>> {
                     #[inline(always)]
                     fn #name(self, #(#names: #types),*) -> (#(#types,)*) {
                         (#(#names,)*)

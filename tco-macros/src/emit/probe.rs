@@ -36,6 +36,7 @@ impl Writer<'_> {
             // The fallback takes `&mut self`, so that it comes after a real marker of a trait too.
             Probe::Sibling(name) => {
                 let (marker, twin) = (self.marker_name(name), self.hidden("twin", name));
+                let like = self.hidden("like", name);
                 let value = then(
                     code!(self=> #rt::infer(|| #rt::any::<&Self>().#marker())),
                     code!(self=> Self::#twin),
@@ -43,6 +44,7 @@ impl Writer<'_> {
                 code! {self=> {
                     trait __TcoPlain {
                         const #twin: #rt::Plain = #rt::Plain;
+                        const #like: #rt::Plain = #rt::Plain;
                         fn #marker(&mut self) -> #rt::Plain { #rt::Plain }
                     }
                     impl<T: ?::core::marker::Sized> __TcoPlain for T {}
@@ -64,8 +66,21 @@ impl Writer<'_> {
             Some(callee) => {
                 code!(self=> #rt::probe(#marker, #arity, #context).__tco_link_by_address(#callee))
             }
-            None => code!(self=> #rt::probe(#marker, #arity, #context).__tco_link(#twin)),
+            None => {
+                let link = code!(self=> #rt::probe(#marker, #arity, #context).__tco_link(#twin));
+                match call.name().filter(|_| call.is_method()).map(|name| self.hidden("like", name))
+                {
+                    Some(like) => self.tied(&link, &code!(self=> Self::#like)),
+                    None => link,
+                }
+            }
         })
+    }
+
+    /// `link`, through which closures infer as they do for `function`.
+    pub(super) fn tied(&self, link: &TokenStream, function: &TokenStream) -> TokenStream {
+        let rt = &self.rt;
+        code!(self=> #rt::Like(#link, #function).__tco_tie())
     }
 
     pub(super) fn any_continues_chain(&self, probes: &[Probe]) -> TokenStream {

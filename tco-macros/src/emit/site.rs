@@ -7,7 +7,7 @@ use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Expr, Item};
 
-use super::body::{argument, exit_label, keeps_arguments_apart};
+use super::body::{argument, exit_names, keeps_arguments_apart};
 use super::{code, Writer};
 use crate::model::Function;
 use crate::plan::{Attempt, Guard, Plan, Probe};
@@ -17,7 +17,7 @@ use crate::syntax::{bare, name_of};
 /// What the rewritten calls need from the frame around the body.
 #[derive(Default)]
 pub struct Needs {
-    pub exits: Vec<syn::Lifetime>,
+    pub exits: usize,
     pub pointer_exit: bool,
     /// `__tco_own`, a reference to the function itself.
     pub own: bool,
@@ -94,6 +94,7 @@ impl Rewriter for Sites<'_> {
         }
         // The block still has the call's type and does not diverge, so that no lint changes.
         let value = match site.is_required || never_falls_through {
+            true if self.function.is_const() => TokenStream::new(),
             true => code!(writer.w=> __tco_returns.any()),
             false => expr.to_token_stream(),
         };
@@ -101,6 +102,11 @@ impl Rewriter for Sites<'_> {
     }
 
     fn leave_return(&mut self, expr: &mut Expr) {
+        if self.function.is_const() {
+            // Here an eliminated call does diverge, before its `return`.
+            let w = Writer::new(self.function, proc_macro2::Span::call_site());
+            *expr = Expr::Verbatim(code!(w=> ({ #[allow(unreachable_code)] #expr; })));
+        }
         if let (Expr::Return(returned), true) = (&*expr, self.breaks_to_return) {
             let label = syn::Lifetime::new(
                 "'__tco_return",
@@ -195,11 +201,13 @@ impl SiteWriter<'_> {
     pub fn leave_with(&mut self, call: &TokenStream, exit: Exit) -> TokenStream {
         let (before, after) = self.pointer_checks();
         let jump = match exit {
-            Exit::Loop => code!(self.w=> break '__tco_restart __tco_call.arguments();),
+            Exit::Loop => {
+                code!(self.w=> __tco_arguments = __tco_call.arguments(); continue '__tco_again;)
+            }
             Exit::Descriptor => {
-                let label = exit_label(&self.w, self.needs.exits.len());
-                self.needs.exits.push(label.clone());
-                code!(self.w=> break #label __tco_call;)
+                let (label, variable) = exit_names(&self.w, self.needs.exits);
+                self.needs.exits += 1;
+                code!(self.w=> #variable = __tco_call; break #label;)
             }
         };
         code!(self.w=> #before let __tco_call = #call; #after #jump)
@@ -220,10 +228,14 @@ impl SiteWriter<'_> {
             });
             code!(w=> #(#arguments = #values;)* #unsafe_call continue '__tco_again;)
         } else {
-            code!(w=> break '__tco_restart __tco_self::#name(#(#values),*);)
+            code!(w=> __tco_arguments = __tco_self::#name(#(#values),*); continue '__tco_again;)
         };
         self.needs.pack = true;
-        code!(w=> if #condition { #pointer_checks #jump })
+        match w.function.is_const() {
+            // A path that skips the jump would have to drop the arguments, which a `const fn` cannot.
+            true => code!(w=> #pointer_checks #jump),
+            false => code!(w=> if #condition { #pointer_checks #jump }),
+        }
     }
 
     pub fn run_time_guard(&mut self, guard: Guard) -> Option<TokenStream> {
@@ -279,6 +291,7 @@ impl SiteWriter<'_> {
         let link =
             code!(w=> #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee));
         if self.call.is_method() {
+            let link = w.tied(&link, &code!(w=> *__tco_callee));
             let link = code!(w=> { let __tco_callee = &Self::#name; #link });
             return self.method_form(&link, None, None);
         }
@@ -288,12 +301,15 @@ impl SiteWriter<'_> {
     fn path_form(&self, link: &TokenStream, guard: Option<TokenStream>) -> Eliminated {
         let (w, path, arguments) = (&self.w, &self.head, &self.arguments);
         let (arity, expectation) = (w.arity(self.call.arity), self.expectation());
+        let picked =
+            w.tied(&code!(w=> __tco_link.pick(#arity, *__tco_callee)), &code!(w=> *__tco_callee));
+        let stand_in = code!(w=> #picked.pack());
         Eliminated {
             setup: code!(w=> let __tco_callee = &#path; let __tco_link = #link;),
             guard,
             confirmed: code! {w=>
                 __tco_link
-                    .hold(#expectation, __tco_link.pick(#arity, *__tco_callee)(#(#arguments),*))
+                    .hold(#expectation, #stand_in(#(#arguments),*))
                     .__tco_confirm()
             },
         }

@@ -10,9 +10,26 @@ use crate::scan::{Call, Callee};
 use crate::scope::Binding;
 use crate::syntax::{bare_type, is_capitalised, last_name, name_of, PRIMITIVE_TYPES};
 
-/// Names that the compiler also knows in a way that makes importing them an error.
-const BUILT_IN_NAMES: &[&str] =
-    &["cfg", "warn", "clippy", "diagnostic", "miri", "rust_analyzer", "rustfmt"];
+/// Names that the compiler also knows in a way that can make importing them an error.
+fn is_built_in(name: &str) -> bool {
+    BUILT_IN_NAMES.contains(&name) || PRIMITIVE_TYPES.contains(&name)
+}
+
+const BUILT_IN_NAMES: &[&str] = &[
+    "align_of",
+    "drop",
+    "size_of",
+    "alloc",
+    "core",
+    "std",
+    "cfg",
+    "warn",
+    "clippy",
+    "diagnostic",
+    "miri",
+    "rust_analyzer",
+    "rustfmt",
+];
 
 /// What stands before the last segment of a path.
 #[derive(PartialEq)]
@@ -176,9 +193,7 @@ pub fn probe(function: &Function, call: &Call, is_member: bool) -> Option<Probe>
         Qualifier::None => match binding {
             Binding::Variable => None,
             Binding::MaybeVariable => Some(Probe::Lookup(name.clone())),
-            _ if BUILT_IN_NAMES.contains(&name_of(name).as_str()) => {
-                Some(Probe::Lookup(name.clone()))
-            }
+            _ if is_built_in(&name_of(name)) => Some(Probe::Lookup(name.clone())),
             _ => import(),
         },
         Qualifier::Modules(modules) => import().filter(|_| !is_standard_library(&modules)),

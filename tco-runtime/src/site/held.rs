@@ -73,7 +73,7 @@ impl<A: Arguments, O, R> Unconfirmed<Dynamic<A, O>, A, A, O, R> {
     }
 }
 
-impl<F, A, O, R> Unconfirmed<Again<F, F>, A, A, O, R> {
+impl<F, A, O, R> Unconfirmed<Again<F, F>, (), A, O, R> {
     #[inline(always)]
     pub fn __tco_confirm(self) -> Confirmed<Call<Again<F, F>, A>, R, R> {
         Confirmed(self.0, PhantomData)

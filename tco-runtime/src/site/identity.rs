@@ -25,7 +25,7 @@ impl<F> Comparison<F, F> {
     /// `callee` may be the running function. It is a second use of the written path, whose generics
     /// this comparison has not fixed, so that its arguments can still show otherwise.
     #[inline(always)]
-    pub fn __tco_again<C, A>(self, _callee: &C) -> Link<Again<F, C>, A> {
+    pub fn __tco_again<C>(self, _callee: &C) -> Link<Again<F, C>, ()> {
         Link::new(Again(PhantomData))
     }
 

@@ -6,7 +6,7 @@ use super::held::{Expects, NoCall, Packed, Returning, Unconfirmed};
 use super::identity::belongs_to;
 use super::marker::{Linked, TraitMethod};
 use super::verdict::{Witness, Yes, dead};
-use crate::arguments::{Arguments, Arity, Counts};
+use crate::arguments::{Arguments, Arity, Callable, Counts};
 use crate::call::{Dynamic, Static};
 use crate::frame::{Safe, Unsafe};
 
@@ -17,7 +17,8 @@ pub struct Plain;
 /// A target, and the arguments that it takes. `Owner` is the type whose marker led to it.
 pub struct Link<T, A, Owner: ?Sized = ()> {
     pub(crate) target: T,
-    types: PhantomData<fn(A, &Owner)>,
+    /// Invariant, so that generic parameters keep their bounds for inference.
+    types: PhantomData<fn(A, &Owner) -> A>,
 }
 
 impl<T: Copy, A, Owner: ?Sized> Copy for Link<T, A, Owner> {}
@@ -50,13 +51,17 @@ impl<T, A, Owner: ?Sized> Link<T, A, Owner> {
         belongs_to::<Owner, F>(suffix)
     }
 
-    /// A stand-in for the callee, through which arguments infer and coerce as in the real call.
+    /// A link to the callee as it is written, whose `pack` takes the arguments.
     #[inline(always)]
-    pub fn pick<const N: usize, B: Arguments, O>(&self, _: Arity<N>, _: B::Entry<O>) -> B::Pack<O>
+    pub fn pick<const N: usize, B: Arguments, O>(
+        &self,
+        _: Arity<N>,
+        callee: B::Entry<O>,
+    ) -> Link<Dynamic<B, O>, B>
     where
         Arity<N>: Counts<B>,
     {
-        B::pack()
+        Link::new(Dynamic(callee))
     }
 
     #[inline(always)]
@@ -86,6 +91,7 @@ impl<A: Arguments, R> Link<Dynamic<A, R>, A> {
         Link::new(Dynamic(callee))
     }
 
+    /// A stand-in for the callee, through which arguments infer and coerce as in the real call.
     #[inline(always)]
     pub fn pack(&self) -> A::Pack<R> {
         A::pack()
@@ -98,8 +104,8 @@ impl Plain {
         false
     }
 
-    pub fn pick<Count, F>(&self, _: Count, callee: F) -> F {
-        callee
+    pub fn pick<Count, F>(&self, _: Count, callee: F) -> Callee<F> {
+        Callee(callee)
     }
 
     pub fn hold<E: Expects<T>, T>(self, _: E, _: T) -> NoCall {
@@ -183,8 +189,37 @@ pub trait Unlinkable: Sized {
 
 impl<Marker, Count, Context> Unlinkable for Probe<Marker, Count, Context> {}
 
-/// The callee of `tail!`, which may be a reference to a fn pointer.
+/// A link, and a function with its signature.
+pub struct Like<L, F>(pub L, pub F);
+
+impl<T, A, Owner: ?Sized, F: Callable<A>> Like<Link<T, A, Owner>, F> {
+    /// Coercion to a pointer relates generic parameters only as subtypes. A closure gets its
+    /// signature from a bound only if they are equal, which this makes them.
+    #[inline(always)]
+    pub fn __tco_tie(self) -> Link<T, A, Owner> {
+        self.0
+    }
+}
+
+pub trait Unlike<L> {
+    fn __tco_tie(self) -> L;
+}
+
+impl<L, F> Unlike<L> for Like<L, F> {
+    #[inline(always)]
+    fn __tco_tie(self) -> L {
+        self.0
+    }
+}
+
+/// A callee as it is written. That of `tail!` may be a reference to a fn pointer.
 pub struct Callee<F>(pub F);
+
+impl<F> Callee<F> {
+    pub fn pack(self) -> F {
+        self.0
+    }
+}
 
 impl<F: Copy> Callee<&F> {
     #[inline(always)]

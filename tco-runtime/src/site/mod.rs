@@ -18,7 +18,7 @@ pub use held::Packed;
 pub mod fallback {
     pub use super::held::{Unconfirmable as _, Unroutable as _};
     pub use super::identity::Different as _;
-    pub use super::link::{NotAReference as _, Unlinkable as _};
+    pub use super::link::{NotAReference as _, Unlike as _, Unlinkable as _};
     pub use super::marker::{Otherwise as _, Unmarked as _};
     pub use super::pointer::NotRaw as _;
     pub use super::receiver::{Borrow as _, Copied as _};
@@ -26,16 +26,16 @@ pub mod fallback {
 }
 
 pub mod exports {
-    pub use core::marker::PhantomData;
-    pub use core::option::Option::{None, Some};
+
+    pub use core::option::Option::None;
 
     pub use super::fallback;
     pub use super::held::{Discards, Returns};
     pub use super::identity::{compare, is_running, tie};
-    pub use super::link::{Callee, Link, Plain, needs_std, probe};
+    pub use super::link::{Callee, Like, Link, Plain, needs_std, probe};
     pub use super::marker::{Chained, Isolated, Leaf, Linked, TraitMethod};
     pub use super::pointer::{Borrowed, Cursor};
-    pub use super::receiver::{Owned, Shared, Unique};
+    pub use super::receiver::{Exactly, Owned, Shared, Unique};
     pub use super::resolution::{Clear, Reference, walk};
     pub use super::verdict::{Never, No, Verdict, Witness, Yes, any, dead, infer};
 }

@@ -56,6 +56,9 @@ impl<T> Becomes<T> for alloc::boxed::Box<T> {
     }
 }
 
+/// Invariant, so that a generic parameter keeps its bounds for inference as the value is passed on.
+pub type Exactly<T> = PhantomData<*mut T>;
+
 /// A method's target with its receiver as it was taken, and its other arguments.
 pub struct MethodCall<T, A: MethodArguments, Taken>(T, Taken, A::Rest);
 
@@ -79,7 +82,7 @@ impl<Own, Callee, R> Output<R> for Again<Own, Callee> {
 impl<T, A: MethodArguments, Owner: ?Sized> Link<T, A, Owner> {
     /// The argument types after the receiver, for the call site's stand-in for the method.
     #[inline(always)]
-    pub fn rest(&self) -> PhantomData<A::Rest> {
+    pub fn rest(&self) -> Exactly<A::Rest> {
         PhantomData
     }
 
@@ -170,7 +173,7 @@ impl<T, A: MethodArguments, Taken, O, R> Confirmed<MethodCall<T, A, Taken>, O, R
 
 /// In the dead form of a plain method call, the stand-in is the real receiver.
 impl Plain {
-    pub fn rest(&self) -> PhantomData<()> {
+    pub fn rest(&self) -> Exactly<()> {
         dead()
     }
 

@@ -1,0 +1,134 @@
+use std::fmt::Debug;
+use std::panic::Location;
+
+use tco::tco;
+
+use crate::support::Log;
+
+#[test]
+fn a_plain_callee_runs_while_locals_live_and_may_borrow_them() {
+    fn report(log: &Log, text: &str) {
+        log.note(text);
+    }
+    #[tco]
+    fn run(log: &Log) {
+        let _local = log.noisy("local");
+        report(log, &String::from("call"))
+    }
+    let log = Log::default();
+    run(&log);
+    assert_eq!(log.take(), "call -local");
+}
+
+#[test]
+fn inference_and_coercion_flow_as_written() {
+    fn wrap<T>(value: T) -> Option<T> {
+        Some(value)
+    }
+    fn with<T>(read: impl for<'a> Fn(&'a str) -> T) -> T {
+        read("text")
+    }
+    #[tco]
+    fn boxed<T>(value: T) -> Box<T> {
+        Box::new(value)
+    }
+    #[tco]
+    fn erased() -> Box<dyn Debug> {
+        boxed(2)
+    }
+    #[tco]
+    fn pick(n: u32) -> Option<Box<dyn Debug>> {
+        match n {
+            0 => wrap(Box::new(1)),
+            _ => with(|text| Some(Box::new(text.len()) as _)),
+        }
+    }
+    assert_eq!(format!("{:?}", (pick(0), erased(), pick(1))), "(Some(1), 2, Some(4))");
+}
+
+#[test]
+fn a_plain_callee_sees_its_real_caller() {
+    #[track_caller]
+    fn line() -> u32 {
+        Location::caller().line()
+    }
+    #[tco]
+    fn run() -> u32 {
+        line()
+    }
+    assert_eq!(run(), line!() - 2);
+}
+
+mod annotated {
+    #[tco::tco]
+    pub fn same(_: u32) -> u32 {
+        0
+    }
+
+    #[tco::tco]
+    pub fn different(_: u32) -> u32 {
+        0
+    }
+}
+
+mod shadowing {
+    #[allow(unused_imports)]
+    use super::annotated::*;
+
+    fn same(n: u32) -> u32 {
+        n
+    }
+
+    fn different(text: &str) -> u32 {
+        text.len() as u32
+    }
+
+    #[tco::tco]
+    pub fn run(n: u32) -> u32 {
+        if n > 0 { same(n) } else { different(&n.to_string()) }
+    }
+}
+
+#[test]
+fn a_plain_function_shadows_an_annotated_glob_import() {
+    assert_eq!([shadowing::run(7), shadowing::run(0)], [7, 1]);
+    assert_eq!([annotated::same(7), annotated::different(0)], [0, 0]);
+}
+
+#[test]
+fn a_name_that_a_macro_binds_is_not_the_function() {
+    macro_rules! bind {
+        ($name:ident) => {
+            let $name = |n: u32| n + 1;
+        };
+    }
+    #[tco]
+    fn bump(n: u32) -> u32 {
+        bind!(bump);
+        bump(n)
+    }
+    assert_eq!(bump(1), 2);
+}
+
+#[test]
+fn callees_that_are_no_rust_functions_or_share_a_type_name() {
+    extern "C" fn foreign(n: u32) -> u32 {
+        n + 1
+    }
+    #[allow(non_camel_case_types)]
+    struct size {
+        bytes: u32,
+    }
+    fn size(bytes: u32) -> u32 {
+        size { bytes }.bytes
+    }
+    #[tco]
+    fn run(n: u32) -> u32 {
+        match n {
+            0 => foreign(n),
+            1 => size(5),
+            _ => u32::pow(n, 2),
+        }
+    }
+    assert_eq!([0, 1, 3].map(run), [1, 5, 9]);
+}

@@ -1,0 +1,45 @@
+//! Needs neither `std` nor `alloc`, and is of the oldest edition that `tco` supports.
+#![no_std]
+#![forbid(unsafe_code)]
+
+use jumps::tco;
+
+#[tco(crate = jumps)]
+pub fn even(n: u32) -> bool {
+    n == 0 || odd(n - 1)
+}
+
+#[tco(crate = jumps)]
+pub fn odd(n: u32) -> bool {
+    n != 0 && even(n - 1)
+}
+
+/// Runs `probe`, so that a caller can see what is still alive when a call arrives here.
+#[tco(crate = jumps)]
+pub fn observe<T>(probe: impl FnOnce() -> T) -> T {
+    probe()
+}
+
+/// Hands control back to the crate that implements it.
+#[tco(crate = jumps)]
+pub trait Visitor {
+    fn visit(&mut self, left: u32) -> u32;
+}
+
+pub struct Countdown(pub u32);
+
+#[tco(crate = jumps)]
+impl Countdown {
+    pub fn tick(&mut self, laps: u32) -> Option<u32> {
+        self.0 = self.0.checked_sub(1)?;
+        self.tock(laps)
+    }
+
+    fn tock(&mut self, laps: u32) -> Option<u32> {
+        if self.0 == 0 {
+            Some(laps)
+        } else {
+            self.tick(laps + 1)
+        }
+    }
+}
