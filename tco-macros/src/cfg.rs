@@ -35,7 +35,8 @@ pub fn split(item: &Item, attribute: &TokenStream) -> Option<TokenStream> {
 fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> {
     let list = attr.meta.require_list().ok()?;
     let is_cfg = list.path.is_ident("cfg");
-    if !(is_cfg || list.path.is_ident("cfg_attr")) || is_disabled(attr) {
+    if !(is_cfg || list.path.is_ident("cfg_attr")) || is_disabled(attr) || is_cfg_of(attr, "all()")
+    {
         return None;
     }
     let parts = |input: ParseStream| {
@@ -50,8 +51,12 @@ fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> 
 }
 
 fn is_disabled(attr: &Attribute) -> bool {
+    is_cfg_of(attr, "any()")
+}
+
+fn is_cfg_of(attr: &Attribute, condition: &str) -> bool {
     attr.meta.require_list().is_ok_and(|list| {
-        list.path.is_ident("cfg") && list.tokens.to_string().replace(' ', "") == "any()"
+        list.path.is_ident("cfg") && list.tokens.to_string().replace(' ', "") == condition
     })
 }
 
@@ -79,7 +84,8 @@ impl VisitMut for Settle {
                 Some((_, Some(metas))) if self.holds => {
                     attrs.extend(metas.into_iter().map(with_meta))
                 }
-                Some((_, None)) if !self.holds => attrs.push(with_meta(parse_quote!(cfg(any())))),
+                Some((_, None)) if self.holds => attrs.push(with_meta(parse_quote!(cfg(all())))),
+                Some((_, None)) => attrs.push(with_meta(parse_quote!(cfg(any())))),
                 Some(_) => {}
             }
         }

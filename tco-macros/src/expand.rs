@@ -5,14 +5,16 @@ use quote::ToTokens;
 use syn::{Error, Item};
 
 use crate::options::Options;
-use crate::{cfg, emit, group, plan, recover, scan};
+use crate::{cfg, emit, group, plan, precedence, recover, scan};
 
 /// An error never stops the expansion: the call at fault stays ordinary, and the error stands
 /// beside the item.
 pub fn expand(arguments: TokenStream, input: TokenStream) -> TokenStream {
     let mut errors = Vec::new();
     let options = Options::default().with(arguments.clone(), &mut errors);
-    let mut output = match syn::parse2::<Item>(input.clone()) {
+    let mut parsed = syn::parse2::<Item>(input.clone());
+    parsed.iter_mut().for_each(precedence::make_visible);
+    let mut output = match parsed {
         Err(error) => recover::unparsed(input, &error),
         Ok(item) if options.skip => item.into_token_stream(),
         Ok(item) => match cfg::split(&item, &options.attribute(&arguments)) {

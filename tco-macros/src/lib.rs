@@ -10,6 +10,7 @@ mod group;
 mod model;
 mod options;
 mod plan;
+mod precedence;
 mod recover;
 mod rename_self;
 mod scan;

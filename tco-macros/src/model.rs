@@ -166,17 +166,6 @@ impl Function {
         matches!(&self.sig().output, ReturnType::Type(_, ty) if matches!(bare_type(ty), Type::Never(_)))
     }
 
-    /// Whether a last statement `f(..);` gives the function's result.
-    pub fn returns_nothing(&self) -> bool {
-        match &self.sig().output {
-            ReturnType::Default => true,
-            ReturnType::Type(_, ty) => match bare_type(ty) {
-                Type::Tuple(tuple) => tuple.elems.is_empty(),
-                _ => self.returns_never(),
-            },
-        }
-    }
-
     pub fn returns_impl_trait(&self) -> bool {
         mentions(self.sig().output.to_token_stream(), "impl")
     }

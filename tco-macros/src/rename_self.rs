@@ -51,8 +51,9 @@ fn default_assert_message(name: &str, mac: &Macro) -> Option<TokenStream> {
         return None;
     };
     let separator = comma.is_empty().then(|| quote!(,));
-    let text = quote!(::core::concat!("assertion failed: ", ::core::stringify!(#condition)));
-    Some(quote!(#separator "{}", #text))
+    let text = format!("assertion failed: {}", condition.to_token_stream());
+    let text = text.replace('{', "{{").replace('}', "}}");
+    Some(quote!(#separator #text))
 }
 
 /// How many arguments of a macro come before any that can be a format string.

@@ -21,7 +21,7 @@ use crate::syntax::{
 pub enum Position {
     /// Its value is the function's.
     Tail,
-    /// It is the last statement of a function that returns nothing.
+    /// It is the last statement, so the function returns `()` or never.
     LastStatement,
     Inner,
     /// In the arguments of a macro that may do anything with them.
@@ -189,7 +189,7 @@ impl Scanner<'_> {
                 self.scope.bind_macro(&stmt.mac);
             }
             Stmt::Expr(expr, None) => self.expr(expr, position),
-            Stmt::Expr(expr, Some(_)) if position.is_tail() && self.function.returns_nothing() => {
+            Stmt::Expr(expr, Some(_)) if position.is_tail() => {
                 self.expr(expr, Position::LastStatement);
             }
             Stmt::Expr(expr, Some(_)) => self.visit_expr_mut(expr),

@@ -11,7 +11,7 @@ macro_rules! tail {
     (@ordinary $($call:tt)*) => { $($call)* };
     ($($call:tt)*) => {
         ::core::compile_error!(
-            "`tail!` works only in the body of a `#[tco]` function, written out and not inside \
+            "`tail!` works only in the body of a `#[tco]` function, under this name and not inside \
              another macro; add `#[tco]` to this function, or remove `tail!`"
         )
     };

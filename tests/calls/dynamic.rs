@@ -116,6 +116,16 @@ fn dispatch(visitor: &mut dyn Visitor, left: u32) -> u32 {
     tail!(visitor.visit(left))
 }
 
+#[tco]
+fn forward<V: Visitor + ?Sized>(visitor: &mut &mut V, left: u32) -> u32 {
+    tail!((**visitor).visit(left))
+}
+
+#[test]
+fn an_unsized_generic_receiver() {
+    assert_eq!(forward::<dyn Visitor>(&mut (&mut Eager(0) as _), 2), 3);
+}
+
 #[test]
 fn dyn_trait_from_another_crate_with_and_without_the_attribute() {
     struct Lazy;

@@ -47,6 +47,33 @@ fn inference_and_coercion_flow_as_written() {
 }
 
 #[test]
+fn a_macro_fragment_keeps_its_grouping() {
+    macro_rules! define {
+        ($sum:expr) => {
+            #[tco]
+            fn scale(n: u32, by: u32) -> (u32, String) {
+                if n == 0 { (by * $sum, format!("{}", $sum * 2)) } else { scale(n - 1, $sum * 2) }
+            }
+        };
+    }
+    define!(1 + 2);
+    assert_eq!(scale(1, 0), (18, "6".to_owned()));
+}
+
+#[test]
+fn the_last_temporaries_follow_the_edition() {
+    fn read(_: &crate::support::Noisy) {}
+    #[tco]
+    fn run(log: &Log) {
+        let _local = log.noisy("local");
+        read(&log.noisy("temporary"))
+    }
+    let log = Log::default();
+    run(&log);
+    assert_eq!(log.take(), "-temporary -local");
+}
+
+#[test]
 fn a_plain_callee_sees_its_real_caller() {
     #[track_caller]
     fn line() -> u32 {

@@ -35,8 +35,9 @@ fn every_tail_position() {
 
 #[test]
 fn last_statement_of_a_unit_function() {
+    type Unit = ();
     #[tco]
-    fn add(n: u32, total: &mut u32) {
+    fn add(n: u32, total: &mut u32) -> Unit {
         if n > 0 {
             *total += 1;
             add(n - 1, total);

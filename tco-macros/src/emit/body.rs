@@ -37,6 +37,8 @@ pub(super) fn statements(
     let mut sites = Sites::new(function, survey, plan, breaks_to_return);
     scan::rewrite(function, &mut block, &mut sites);
     let needs = sites.needs;
+    // The user's braces carry their edition. With a second statement, no lint calls them unused.
+    block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(code!(w=> const _: () = ();))));
 
     let (output, bindings) = (w.return_type(), bindings(w));
     let result = match breaks_to_return {
@@ -46,7 +48,7 @@ pub(super) fn statements(
     let late_checks = &needs.late_checks;
     let mut inner = code! {w=>
         #bindings
-        let __tco_value: #output = '__tco_return: #block;
+        let __tco_value: #output = '__tco_return: { #block };
         #[allow(unreachable_code)]
         { #late_checks return #result; }
     };

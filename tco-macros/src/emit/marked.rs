@@ -94,7 +94,7 @@ impl SiteWriter<'_> {
             (taken, w.dead(&keep))
         };
         let (shared, _) = take(code!(w=> shared), code!(w=> (#receiver).__tco_shared()));
-        let (owned, _) = take(code!(w=> owned), code!(w=> #receiver));
+        let (owned, _) = take(code!(w=> owned), code!(w=> (#receiver).__tco_owned()));
         let (unique, unique_type) = take(code!(w=> unique), code!(w=> (#receiver).__tco_unique()));
         let (early, late) = match self.can_borrow_receiver_last() {
             true => (unique_type, unique),

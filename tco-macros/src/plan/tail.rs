@@ -211,9 +211,9 @@ fn refuse_capitalised(context: Context) -> Result<(), String> {
 }
 
 /// A lone method cannot tell whether `Type::f(..)` names its own type. That is worth a probe, but
-/// not a twin, which would keep the method from being in a trait impl.
+/// a self-recursive method does not get a twin for it, which would keep it out of a trait impl.
 pub(super) fn drop_weak_attempts(function: &Function, survey: &Survey, plan: &mut Plan) {
-    if !matches!(function.home, Home::UnseenImpl) || function.receives().is_none() {
+    if !matches!(function.home, Home::UnseenImpl) || !plan.has_loop() {
         return;
     }
     let is_weak = |call: &crate::scan::Call| match &call.callee {

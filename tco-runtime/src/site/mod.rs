@@ -21,7 +21,7 @@ pub mod fallback {
     pub use super::link::{NotAReference as _, Unlike as _, Unlinkable as _};
     pub use super::marker::{Otherwise as _, Unmarked as _};
     pub use super::pointer::NotRaw as _;
-    pub use super::receiver::{Borrow as _, Copied as _};
+    pub use super::receiver::{Borrow as _, Copied as _, Move as _};
     pub use super::resolution::{Intercepted as _, Pointer as _};
 }
 

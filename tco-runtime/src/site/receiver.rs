@@ -24,6 +24,16 @@ pub trait Borrow {
 
 impl<T: ?Sized> Borrow for T {}
 
+/// Moves a receiver. An unsized one is borrowed instead, so that an unused form still compiles.
+pub trait Move: Sized {
+    #[inline(always)]
+    fn __tco_owned(self) -> Self {
+        self
+    }
+}
+
+impl<T> Move for T {}
+
 /// A receiver as written, that becomes `Wanted` without a borrow of itself.
 #[diagnostic::on_unimplemented(
     message = "this tail call would borrow its receiver, which is dropped before the callee runs",
