@@ -17,6 +17,11 @@ mod introduce;
 mod macros;
 mod poll_once;
 mod site;
+#[cfg(feature = "alloc")]
+mod trampoline;
+
+#[cfg(feature = "alloc")]
+pub use trampoline::Trampoline;
 
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
