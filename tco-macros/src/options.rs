@@ -12,6 +12,7 @@ pub enum NonTail {
     #[default]
     Refuse,
     Mixed,
+    Deep,
 }
 
 #[derive(Clone, Default)]
@@ -61,13 +62,14 @@ impl Options {
         let name = meta.path.to_token_stream().to_string();
         match name.as_str() {
             "mixed" => self.non_tail = NonTail::Mixed,
+            "deep" => self.non_tail = NonTail::Deep,
             "skip" => self.skip = true,
             "local" => self.local = true,
             "crate" => return self.set_crate(meta),
             _ => {
                 return Err(meta.error(format!(
                     "unknown option `{name}`; \
-                     write `mixed`, `skip`, `local` or `crate = path`"
+                     write `mixed`, `deep`, `skip`, `local` or `crate = path`"
                 )))
             }
         }

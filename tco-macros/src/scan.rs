@@ -48,11 +48,16 @@ pub enum Callee {
     Value,
 }
 
+/// The arity of a function that is named but not called, which counts as a call in a closure.
+pub const AS_VALUE: usize = usize::MAX;
+
 #[derive(Clone)]
 pub struct Call {
     pub callee: Callee,
-    /// The number of arguments, with the receiver.
+    /// The number of arguments, with the receiver, or [`AS_VALUE`].
     pub arity: usize,
+    /// Whether it is among a macro's tokens that are no expressions, and so cannot be rewritten.
+    pub is_in_tokens: bool,
     /// Whether the receiver or the first argument is `self`.
     pub on_self: bool,
     pub position: Position,
@@ -109,6 +114,7 @@ pub fn rewrite(function: &Function, body: &mut Block, rewriter: &mut dyn Rewrite
         targets: Vec::new(),
         inner: Position::Inner,
         in_unsafe: function.is_unsafe(),
+        in_tokens: false,
     };
     for input in &function.sig().inputs {
         if let FnArg::Typed(typed) = input {
@@ -135,16 +141,17 @@ struct Scanner<'a> {
     /// The position of an operand here.
     inner: Position,
     in_unsafe: bool,
+    in_tokens: bool,
 }
 
 impl Scanner<'_> {
     fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
         let (depth, targets) = (self.scope.depth(), self.targets.len());
-        let (inner, in_unsafe) = (self.inner, self.in_unsafe);
+        let surroundings = (self.inner, self.in_unsafe, self.in_tokens);
         visit(self);
         self.scope.unwind(depth);
         self.targets.truncate(targets);
-        (self.inner, self.in_unsafe) = (inner, in_unsafe);
+        (self.inner, self.in_unsafe, self.in_tokens) = surroundings;
     }
 
     fn push_target(&mut self, label: Option<&Label>, is_loop: bool, position: Position) {
@@ -206,6 +213,7 @@ impl Scanner<'_> {
                 self.call(expr, position, None);
             }
             Expr::Macro(mac) if is_marker(&mac.mac) => self.marked_call(expr, position),
+            Expr::Path(_) => self.mention(expr),
             Expr::Paren(inner) => self.expr(&mut inner.expr, position),
             Expr::Group(inner) => self.expr(&mut inner.expr, position),
             Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
@@ -367,6 +375,7 @@ impl Scanner<'_> {
         self.survey.calls.push(Call {
             ends: (first_span(call), last),
             in_unsafe: self.in_unsafe,
+            is_in_tokens: self.in_tokens,
             callee,
             arity,
             on_self,
@@ -374,8 +383,29 @@ impl Scanner<'_> {
             marker,
         });
         self.rewriter.enter(index, call);
-        visit_mut::visit_expr_mut(self, call);
+        match call {
+            Expr::Call(call) if matches!(bare(&call.func), Expr::Path(_)) => {
+                call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+            }
+            _ => visit_mut::visit_expr_mut(self, call),
+        }
         self.rewriter.leave(index, expr);
+    }
+
+    fn mention(&mut self, path: &Expr) {
+        let callee = self.callee(path);
+        if matches!(callee, Callee::Path(_, Binding::Outer)) {
+            self.survey.calls.push(Call {
+                callee,
+                arity: AS_VALUE,
+                is_in_tokens: self.in_tokens,
+                on_self: false,
+                position: Position::InClosure,
+                marker: None,
+                in_unsafe: self.in_unsafe,
+                ends: (path.span(), path.span()),
+            });
+        }
     }
 
     fn callee(&self, func: &Expr) -> Callee {
@@ -448,13 +478,14 @@ impl VisitMut for Scanner<'_> {
                 this.inner = Position::InMacro;
             }
             let Some(mut arguments) = arguments else {
+                this.in_tokens = true;
                 return this.calls_in_tokens(mac.tokens.clone());
             };
             let before = arguments.iter().map(|(expr, _)| expr.to_token_stream().to_string());
             let before: Vec<_> = before.collect();
             arguments.iter_mut().for_each(|(expr, _)| this.visit_expr_mut(expr));
             let after = arguments.iter().map(|(expr, _)| expr.to_token_stream().to_string());
-            if this.inner != Position::InMacro && !after.eq(before) {
+            if !after.eq(before) {
                 mac.tokens = arguments.iter().map(|(expr, next)| quote!(#expr #next)).collect();
             }
         });

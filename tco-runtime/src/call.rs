@@ -56,6 +56,18 @@ impl<T, A> Call<T, A> {
     {
         self.target.continue_with(self.arguments, inside)
     }
+
+    /// Runs the chain from here to its end, for a caller that is in no trampoline.
+    ///
+    /// # Safety
+    /// The call must have been checked for `unsafe` as the user wrote it.
+    #[inline(always)]
+    pub unsafe fn run_to_end<R>(self) -> R
+    where
+        T: Target<A, R>,
+    {
+        frame::start(|inside| self.continue_in(inside))
+    }
 }
 
 impl<A: Arguments, R, Safety> Descriptor<R> for Call<Static<A, R, Safety>, A> {

@@ -19,7 +19,7 @@ pub(crate) fn remains(frame: usize) -> bool {
     not(any(miri, tco_portable))
 ))]
 #[inline(always)]
-fn stack_pointer() -> Option<usize> {
+pub(crate) fn stack_pointer() -> Option<usize> {
     let top;
     // SAFETY: the instruction copies one register and touches nothing else. `pure` lets the
     // optimiser share a read within one frame, where the true value is the same.
@@ -39,6 +39,6 @@ fn stack_pointer() -> Option<usize> {
     not(any(miri, tco_portable))
 )))]
 #[inline(always)]
-fn stack_pointer() -> Option<usize> {
+pub(crate) fn stack_pointer() -> Option<usize> {
     None
 }

@@ -8,6 +8,8 @@ extern crate std;
 
 mod arguments;
 mod call;
+#[cfg(feature = "alloc")]
+mod deep;
 #[cfg(feature = "std")]
 mod flag;
 mod frame;
@@ -29,7 +31,11 @@ pub mod __private {
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
     pub use crate::arguments::{Arguments, Arity};
     pub use crate::call::{Static, conclude, enter, forward};
+    #[cfg(feature = "alloc")]
+    pub use crate::deep::{Budget, Frames, Later, on_heap};
     pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
     pub use crate::poll_once::Called;
     pub use crate::site::exports::*;
+    pub use crate::{__capturing as capturing, __needs_alloc as needs_alloc};
+    pub use core::future::Future;
 }

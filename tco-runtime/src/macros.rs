@@ -27,3 +27,29 @@ macro_rules! __in_an_impl_put_tco_on_the_impl_block {
         $($rest)*
     };
 }
+
+/// `impl Trait` as this crate's edition reads it, capturing every lifetime in the signature.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __capturing {
+    ($trait:ident, $output:ty) => { impl $crate::__private::$trait<Output = $output> };
+}
+
+/// Explains the errors that follow when `deep` is used without the feature `alloc`.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "alloc")]
+macro_rules! __needs_alloc {
+    () => {};
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "alloc"))]
+macro_rules! __needs_alloc {
+    () => {
+        ::core::compile_error!(
+            "`deep` keeps frames on the heap; enable the feature `alloc` of `tco`"
+        );
+    };
+}

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::{FnArg, Index, Lifetime, Pat, Type};
 
-use super::site::{Needs, Sites};
+use super::site::{Exit, Needs, Sites};
 use super::{code, Writer};
 use crate::plan::Plan;
 use crate::scan::{self, Survey};
@@ -18,6 +18,10 @@ pub enum Style {
     InPlace,
     /// The body returns `Done`, and `__tco_inside` is in scope.
     Twin,
+    /// The native copy of a `deep` body, with `__tco_budget` in scope.
+    Native,
+    /// The async copy of a `deep` body, with `__tco_frames` in scope.
+    Heap,
 }
 
 /// The statements of a function that receives its parameters as `values`.
@@ -34,9 +38,11 @@ pub(super) fn statements(
     let Some(mut block) = function.body.clone() else {
         return TokenStream::new();
     };
-    let mut sites = Sites::new(function, survey, plan, breaks_to_return);
+    let mut sites = Sites::new(function, survey, plan, style, breaks_to_return);
     scan::rewrite(function, &mut block, &mut sites);
-    let needs = sites.needs;
+    let mut needs = sites.needs;
+    // Deep calls bypass the entry, which must still count as used.
+    needs.own |= style == Style::Heap;
     // The user's braces carry their edition. With a second statement, no lint calls them unused.
     block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(code!(w=> const _: () = ();))));
 
@@ -55,17 +61,26 @@ pub(super) fn statements(
     if needs.pointer_exit {
         inner = code!(w=> let __tco_borrow = '__tco_pointer: { #inner }; __tco_borrow.escape());
     }
-    for number in 0..needs.exits {
+    for (number, exit) in needs.exits.iter().enumerate() {
         let (label, variable) = exit_names(w, number);
-        let call = code!(w=> #variable.continue_in(__tco_inside));
-        let leave =
-            if is_polled { code!(w=> break '__tco_called #call) } else { code!(w=> return #call) };
+        let leave = match (exit, style) {
+            (Exit::Member, Style::Heap) => code!(w=> return __tco_frames.replace(#variable).await),
+            (Exit::Member, _) => code!(w=> return #rt::Later::call(#variable, __tco_budget)),
+            (_, Style::Native | Style::Heap) => code!(w=> return unsafe { #variable.run_to_end() }),
+            _ if is_polled => code!(w=> break '__tco_called #variable.continue_in(__tco_inside)),
+            _ => code!(w=> return #variable.continue_in(__tco_inside)),
+        };
         inner = code!(w=> let #variable; #label: { #inner } #leave;);
     }
     if plan.has_loop() {
         inner = code!(w=> '__tco_again: loop { #inner });
     }
-    let prelude = prelude(w, &needs, values, is_polled || function.returns_impl_trait());
+    let prelude = prelude(
+        w,
+        &needs,
+        values,
+        is_polled || style == Style::Heap || function.returns_impl_trait(),
+    );
     if !is_polled {
         return quote!(#prelude #inner);
     }

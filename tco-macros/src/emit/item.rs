@@ -12,7 +12,9 @@ use crate::syntax::PRIMITIVE_TYPES;
 
 pub fn function(function: &Function, survey: &Survey, plan: &Plan) -> TokenStream {
     let writer = Writer::new(function, Span::call_site());
-    let items = Items { writer, survey, plan };
+    // The one copy of such a body is its frame on the heap.
+    let has_twin = plan.has_twin() && !(plan.is_deep && super::deep::has_single_copy(&writer));
+    let items = Items { writer, survey, plan, has_twin };
     let (entry, hidden) = (items.entry(), items.hidden());
     quote!(#entry #hidden)
 }
@@ -21,6 +23,7 @@ struct Items<'a> {
     writer: Writer<'a>,
     survey: &'a Survey,
     plan: &'a Plan,
+    has_twin: bool,
 }
 
 impl Items<'_> {
@@ -28,7 +31,7 @@ impl Items<'_> {
         let (w, function) = (&self.writer, self.writer.function);
         let (source, rt) = (&function.source, &w.rt);
         let vis = &source.vis;
-        let body_moves = self.plan.has_twin() && function.trait_path().is_none();
+        let body_moves = self.plan.is_deep || self.has_twin && function.trait_path().is_none();
         let attrs = w.entry_attributes(body_moves);
         let has_markers = self.survey.calls.iter().any(|call| call.marker.is_some());
         let is_untouched = self.plan.sites.iter().all(|site| site.is_untouched())
@@ -38,11 +41,11 @@ impl Items<'_> {
         let Some(written) = &source.body else {
             return quote!(#(#attrs)* #sig;);
         };
-        if is_untouched {
+        if is_untouched && !self.plan.is_deep {
             return quote!(#(#attrs)* #vis #sig #written);
         }
         let (sig, names) = w.plain_signature(true);
-        let statements = if self.plan.has_twin() {
+        let statements = if self.has_twin {
             let is_unwrapped = !function.options.may_be_wrapped;
             let (output, own) = (w.return_type(), w.own_path());
             let (safety, twin) = (w.safety(function.is_unsafe()), self.twin_of_entry());
@@ -51,6 +54,8 @@ impl Items<'_> {
                 let __tco_twin = #rt::Static::new(&__tco_arguments, #rt::Returns::<#output>::unknown(), #safety, #twin);
                 unsafe { #rt::enter(__tco_arguments, #own, __tco_twin, #is_unwrapped) }
             }
+        } else if self.plan.is_deep {
+            w.deep_entry(&names)
         } else {
             body::statements(w, self.survey, self.plan, &names, Style::InPlace)
         };
@@ -81,7 +86,8 @@ impl Items<'_> {
 
     fn hidden(&self) -> TokenStream {
         let function = self.writer.function;
-        let is_needed = self.plan.continues_chain() || !function.may_be_in_trait_impl();
+        let is_needed =
+            self.plan.continues_chain() || self.plan.is_deep || !function.may_be_in_trait_impl();
         match function.home {
             _ if function.options.local => TokenStream::new(),
             Home::Module => self.companion(),
@@ -153,7 +159,7 @@ impl Items<'_> {
         if !self.is_linked() {
             return TokenStream::new();
         }
-        if !self.plan.has_twin() {
+        if !self.has_twin {
             let entry = w.own_path();
             return self.twin(
                 vis,
@@ -189,6 +195,7 @@ impl Items<'_> {
             return TokenStream::new();
         }
         let marker = marker.map(|ty| code!(w=> #vis const __TCO_MARKER: #ty = <#ty>::MARKER;));
+        let deep = self.deep_functions();
         let [twin, body] =
             ["twin", "body"].map(|role| format_ident!("__tco_{role}", span = w.span));
         let functions = self.twin_and_body(&vis, &twin, &code!(w=> Self::), &body);
@@ -196,7 +203,7 @@ impl Items<'_> {
             #rt::in_an_impl_put_tco_on_the_impl_block! {
                 #[doc(hidden)]
                 #vis enum #name {}
-                impl #name { #marker #functions }
+                impl #name { #marker #functions #deep }
             }
         }
     }
@@ -227,6 +234,10 @@ impl Items<'_> {
             }
             #functions
         }
+    }
+
+    fn deep_functions(&self) -> Option<TokenStream> {
+        self.plan.is_deep.then(|| self.writer.deep_functions(self.survey, self.plan))
     }
 
     fn marker_method(&self, vis: &TokenStream, ty: &TokenStream) -> TokenStream {
@@ -263,7 +274,8 @@ impl Items<'_> {
             let (rt, attrs) = (&w.rt, w.hidden_attributes(false));
             code!(w=> #attrs #vis #signature { #rt::dead() })
         });
-        quote!(#marker #functions #call #like)
+        let deep = self.deep_functions();
+        quote!(#marker #functions #call #like #deep)
     }
 
     /// Provided methods that go to the impl's method by its address, so that no impl needs to know.

@@ -15,14 +15,18 @@ const MOST_SAMPLES: usize = 6;
 
 impl SiteWriter<'_> {
     pub fn method_loop(&mut self, guard: Guard) -> Eliminated {
+        let link = self.own_link();
+        let not_shadowed = self.compile_time_guard(guard);
+        let run_time_guard = self.run_time_guard(guard);
+        self.method_form(&link, not_shadowed, run_time_guard)
+    }
+
+    pub fn own_link(&mut self) -> TokenStream {
         self.needs.shape = true;
         let (w, rt) = (&self.w, &self.w.rt);
         // A new witness, so that the lifetimes of this call are not tied to those of the others.
         let tie = w.dead(&code!(w=> __tco_same.is(&__tco_shape.any());));
-        let link = code!(w=> { let __tco_same = #rt::Witness::unknown(); #tie #rt::Link::again(__tco_same) });
-        let not_shadowed = self.compile_time_guard(guard);
-        let run_time_guard = self.run_time_guard(guard);
-        self.method_form(&link, not_shadowed, run_time_guard)
+        code!(w=> { let __tco_same = #rt::Witness::unknown(); #tie #rt::Link::again(__tco_same) })
     }
 
     pub fn compile_time_guard(&mut self, guard: Guard) -> Option<TokenStream> {
@@ -40,33 +44,47 @@ impl SiteWriter<'_> {
         also: Option<TokenStream>,
         guard: Option<TokenStream>,
     ) -> Eliminated {
+        Eliminated { setup: self.resolve(link, also), guard, confirmed: self.join() }
+    }
+
+    /// Binds `__tco_link` to `link`, or to `Plain` if the call goes elsewhere.
+    pub fn resolve(&mut self, link: &TokenStream, also: Option<TokenStream>) -> TokenStream {
         let reaches = self.reaches(&code!(self.w=> __tco_link.wanted()));
         let (w, rt) = (&self.w, &self.w.rt);
         let also = also.map(|answer| code!(w=> .and(#answer)));
         let resolve = w.dead(&code!(w=> __tco_reaches.is(&#reaches #also);));
-        let setup = code! {w=>
+        code! {w=>
             let __tco_link = #link;
             let (__tco_written, __tco_reaches) = (#rt::Witness::unknown(), #rt::Witness::unknown());
             #resolve
             let __tco_link = __tco_reaches.value().filter(__tco_link);
-        };
-        Eliminated { setup, guard, confirmed: self.join() }
+        }
     }
 
     /// Evaluates the receiver and the arguments for `__tco_link`.
     pub fn join(&self) -> TokenStream {
-        let (w, receiver, expectation) = (&self.w, &self.head, self.expectation());
+        let receives = self.w.function.receives();
+        let is_reference = self.call.on_self && receives != Some(Receives::Owned);
+        self.join_as(receives, is_reference, &self.expectation())
+    }
+
+    /// A receiver that `is_reference` coerces to what the method takes. Others are taken as it `receives`.
+    pub fn join_as(
+        &self,
+        receives: Option<Receives>,
+        is_reference: bool,
+        expectation: &TokenStream,
+    ) -> TokenStream {
+        let (w, receiver) = (&self.w, &self.head);
         let borrowed = code!(w=> __tco_link.borrowed().__tco_taken());
-        let (taken, value) = match w.function.receives() {
-            Some(Receives::Shared | Receives::Unique) if self.call.on_self => {
-                (borrowed, receiver.to_token_stream())
-            }
+        let (taken, value) = match receives {
+            _ if is_reference => (borrowed, receiver.to_token_stream()),
             Some(Receives::Shared) => (borrowed, code!(w=> (#receiver).__tco_shared())),
             Some(Receives::Unique) => (borrowed, code!(w=> (#receiver).__tco_unique())),
             _ => (code!(w=> __tco_link.owned()), receiver.to_token_stream()),
         };
         let rest = self.rest();
-        let is_unique = w.function.receives() == Some(Receives::Unique) && !self.call.on_self;
+        let is_unique = receives == Some(Receives::Unique) && !is_reference;
         if is_unique && self.can_borrow_receiver_last() {
             return code! {w=> (match #rest {
                 __tco_rest => __tco_link.join((#expectation, #taken), #value, __tco_rest),

@@ -2,6 +2,7 @@
 
 mod body;
 mod check;
+mod deep;
 mod item;
 mod marked;
 mod method;

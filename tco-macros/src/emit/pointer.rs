@@ -42,7 +42,14 @@ impl SiteWriter<'_> {
     /// For a self call, whose parameter types are in sight.
     pub fn pointer_checks_by_signature(&mut self) -> TokenStream {
         let types: Vec<_> = self.w.function.parameter_types().collect();
-        let is_raw = |index: usize| matches!(types.get(index), Some(Some(Type::Ptr(_))));
+        self.raw_pointer_checks(|index| matches!(types.get(index), Some(Some(Type::Ptr(_)))))
+    }
+
+    pub fn pointer_checks_by_syntax(&mut self) -> TokenStream {
+        self.raw_pointer_checks(|_| false)
+    }
+
+    fn raw_pointer_checks(&mut self, is_raw: impl Fn(usize) -> bool) -> TokenStream {
         let raw =
             self.borrows().into_iter().filter(|(index, borrow)| borrow.is_raw || is_raw(*index));
         raw.map(|(_, borrow)| self.escape(&borrow, &TokenStream::new())).collect()

@@ -7,17 +7,17 @@ use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Expr, Item};
 
-use super::body::{argument, exit_names, keeps_arguments_apart};
+use super::body::{argument, exit_names, keeps_arguments_apart, Style};
 use super::{code, Writer};
 use crate::model::Function;
-use crate::plan::{Attempt, Guard, Plan, Probe};
+use crate::plan::{Attempt, Guard, Plan, Probe, Site};
 use crate::scan::{unawaited, Call, Position, Rewriter, Survey};
 use crate::syntax::{bare, name_of};
 
 /// What the rewritten calls need from the frame around the body.
 #[derive(Default)]
 pub struct Needs {
-    pub exits: usize,
+    pub exits: Vec<Exit>,
     pub pointer_exit: bool,
     /// `__tco_own`, a reference to the function itself.
     pub own: bool,
@@ -33,6 +33,7 @@ pub struct Sites<'a> {
     function: &'a Function,
     survey: &'a Survey,
     plan: &'a Plan,
+    style: Style,
     breaks_to_return: bool,
     /// Receivers before their own rewriting. A check copies these, or a chain would grow exponentially.
     written_receivers: HashMap<usize, Expr>,
@@ -44,10 +45,11 @@ impl<'a> Sites<'a> {
         function: &'a Function,
         survey: &'a Survey,
         plan: &'a Plan,
+        style: Style,
         breaks_to_return: bool,
     ) -> Self {
         let (written_receivers, needs) = Default::default();
-        Sites { function, survey, plan, breaks_to_return, written_receivers, needs }
+        Sites { function, survey, plan, style, breaks_to_return, written_receivers, needs }
     }
 }
 
@@ -76,29 +78,12 @@ impl Rewriter for Sites<'_> {
             written_receiver: self.written_receivers.remove(&index),
             needs: &mut self.needs,
             verdicts: Vec::new(),
+            style: self.style,
             call,
             head,
             arguments,
         };
-        let mut block: TokenStream =
-            call.marker.iter().map(|path| code!(writer.w=> #path!(@eliminated);)).collect();
-        for check in &site.checks {
-            block.extend(writer.check(check, unawaited(expr)));
-        }
-        block.extend(
-            site.attempts.iter().map(|attempt| writer.attempt(attempt)).collect::<TokenStream>(),
-        );
-        let never_falls_through = matches!(site.attempts[..], [Attempt::Loop(Guard::None)]);
-        if site.is_required {
-            block.extend(writer.required(expr));
-        }
-        // The block still has the call's type and does not diverge, so that no lint changes.
-        let value = match site.is_required || never_falls_through {
-            true if self.function.is_const() => TokenStream::new(),
-            true => code!(writer.w=> __tco_returns.any()),
-            false => expr.to_token_stream(),
-        };
-        *expr = Expr::Verbatim(code!(writer.w=> ({ #block #value })));
+        *expr = Expr::Verbatim(writer.site(site, expr));
     }
 
     fn leave_return(&mut self, expr: &mut Expr) {
@@ -138,11 +123,14 @@ impl VisitMut for RewriteReturns<'_, '_> {
 pub enum Exit {
     Loop,
     Descriptor,
+    /// To the hidden function of a member of a `deep` cycle.
+    Member,
 }
 
 pub struct SiteWriter<'a> {
     pub(super) w: Writer<'a>,
     pub call: &'a Call,
+    pub style: Style,
     /// The callee, or the receiver of a method.
     pub head: Expr,
     pub written_receiver: Option<Expr>,
@@ -162,6 +150,49 @@ pub struct Eliminated {
 }
 
 impl SiteWriter<'_> {
+    fn site(&mut self, site: &Site, written: &mut Expr) -> TokenStream {
+        let w = self.w.clone();
+        let markers = self.call.marker.iter();
+        let mut block: TokenStream = markers.map(|path| code!(w=> #path!(@eliminated);)).collect();
+        for check in &site.checks {
+            block.extend(self.check(check, unawaited(written)));
+        }
+        let certain_member = site.deep.iter().find(|deep| deep.if_reaches.is_none());
+        // Below its first call, a `deep` function reaches members without their twins.
+        let is_below = matches!(self.style, Style::Native | Style::Heap) && !site.deep.is_empty();
+        for attempt in site.attempts.iter().filter(|attempt| !is_below || attempt.is_loop()) {
+            block.extend(self.attempt(attempt));
+        }
+        let is_required = site.is_required && !(is_below && certain_member.is_some());
+        let deep = site.deep.iter().filter(|_| is_below || !is_required);
+        let members = deep.filter_map(|deep| Some((deep, deep.if_reaches.as_ref()?)));
+        let if_reached: TokenStream =
+            members.map(|(deep, member)| self.deep_call_if_reached(deep, member)).collect();
+
+        // The block still has the call's type and does not diverge, so that no lint changes.
+        let value = if is_required {
+            let required = self.required(written);
+            code!(w=> { #required __tco_returns.any() })
+        } else if let Some(deep) = certain_member {
+            self.deep_call(deep)
+        } else if !matches!(site.attempts[..], [Attempt::Loop(Guard::None)]) {
+            written.to_token_stream()
+        } else if w.function.is_const() {
+            TokenStream::new()
+        } else {
+            code!(w=> __tco_returns.any())
+        };
+        if if_reached.is_empty() {
+            return code!(w=> ({ #block #value }));
+        }
+        let rt = &w.rt;
+        code! {w=> ('__tco_deep: {
+            let __tco_type = #rt::Witness::unknown();
+            #block #if_reached
+            __tco_type.pass(#value)
+        })}
+    }
+
     fn attempt(&mut self, attempt: &Attempt) -> TokenStream {
         let (form, only_if, exit) = match attempt {
             Attempt::Loop(guard) => return self.direct_loop(*guard),
@@ -204,9 +235,9 @@ impl SiteWriter<'_> {
             Exit::Loop => {
                 code!(self.w=> __tco_arguments = __tco_call.arguments(); continue '__tco_again;)
             }
-            Exit::Descriptor => {
-                let (label, variable) = exit_names(&self.w, self.needs.exits);
-                self.needs.exits += 1;
+            Exit::Descriptor | Exit::Member => {
+                let (label, variable) = exit_names(&self.w, self.needs.exits.len());
+                self.needs.exits.push(exit);
                 code!(self.w=> #variable = __tco_call; break #label;)
             }
         };

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use super::names::{self, names_own_trait, qualifier, IsSelf, Qualifier};
 use super::Probe;
 use crate::model::{Function, Home};
-use crate::scan::{Call, Callee, Position, Survey};
+use crate::scan::{Call, Callee, Position, Survey, AS_VALUE};
 use crate::scope::Binding;
 use crate::syntax::{last_name, name_of};
 
@@ -84,6 +84,14 @@ impl<'a> Graph<'a> {
         graph
     }
 
+    pub fn all_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().flatten()
+    }
+
+    pub fn all_edges_from(&self, caller: usize) -> impl Iterator<Item = &Edge> {
+        self.edges[caller].iter()
+    }
+
     pub fn edges_at(&self, caller: usize, call: usize) -> &[Edge] {
         let edges = &self.edges[caller];
         let start = edges.partition_point(|edge| edge.call < call);
@@ -110,7 +118,7 @@ impl<'a> Graph<'a> {
             }
         }
         let mut callers = vec![Vec::new(); count];
-        for edge in self.edges.iter().flatten().filter(|edge| follows(edge)) {
+        for edge in self.all_edges().filter(|edge| follows(edge)) {
             callers[edge.target].push(edge.caller);
         }
         let mut components = vec![None; count];
@@ -213,7 +221,8 @@ fn resolve(
     let function = &functions[caller];
     let select = |test: &dyn Fn(&Function) -> bool, certainty| -> Vec<_> {
         let fits = |target: &Function| {
-            target.arity() == call.arity && (!call.is_method() || target.receives().is_some())
+            [target.arity(), AS_VALUE].contains(&call.arity)
+                && (!call.is_method() || target.receives().is_some())
         };
         let found = namesakes.iter().filter(|&&at| fits(&functions[at]) && test(&functions[at]));
         found.map(|&at| (at, certainty)).collect()

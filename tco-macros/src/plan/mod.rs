@@ -1,5 +1,6 @@
 //! Decides what happens at each call, and refuses what cannot be done.
 
+mod deep;
 mod graph;
 mod names;
 mod non_tail;
@@ -8,6 +9,7 @@ mod tail;
 use proc_macro2::{Ident, TokenStream};
 use syn::{Error, Path};
 
+pub use self::deep::{DeepCall, Member};
 use self::graph::Graph;
 use crate::model::Function;
 use crate::scan::{Call, Survey};
@@ -47,6 +49,12 @@ pub enum Attempt {
     TraitMethod { only_if: Vec<Probe> },
 }
 
+impl Attempt {
+    pub fn is_loop(&self) -> bool {
+        matches!(self, Attempt::Loop(_) | Attempt::LoopIfSelf(_))
+    }
+}
+
 /// What the compiler is asked, in order to refuse a call if the answer is yes.
 pub enum Question {
     AnyContinuesChain(Vec<Probe>),
@@ -70,23 +78,28 @@ pub struct Site {
     pub attempts: Vec<Attempt>,
     /// For `tail!`: when no attempt applies, the callee is found at run time.
     pub is_required: bool,
+    /// Tried after the attempts.
+    pub deep: Vec<DeepCall>,
 }
 
 impl Site {
     pub fn is_untouched(&self) -> bool {
-        self.checks.is_empty() && self.attempts.is_empty() && !self.is_required
+        self.checks.is_empty()
+            && self.attempts.is_empty()
+            && !self.is_required
+            && self.deep.is_empty()
     }
 
     fn makes_descriptor(&self) -> bool {
-        let is_loop =
-            |attempt: &Attempt| matches!(attempt, Attempt::Loop(_) | Attempt::LoopIfSelf(_));
-        self.is_required || !self.attempts.iter().all(is_loop)
+        self.is_required || !self.attempts.iter().all(Attempt::is_loop)
     }
 }
 
 /// One site for each call of the function's survey.
 pub struct Plan {
     pub sites: Vec<Site>,
+    /// Whether the function gets frames on the heap.
+    pub is_deep: bool,
 }
 
 impl Plan {
@@ -95,9 +108,9 @@ impl Plan {
         self.sites.iter().any(Site::makes_descriptor)
     }
 
-    /// A lone method with a twin beside it is not in a trait impl.
+    /// A lone method with hidden methods beside it is not in a trait impl.
     fn drop_needless_guards(&mut self) {
-        let has_twin = self.has_twin();
+        let has_twin = self.has_twin() || self.is_deep;
         for attempt in self.sites.iter_mut().flat_map(|site| &mut site.attempts) {
             if let Attempt::Loop(guard) | Attempt::LoopIfSelf(guard) = attempt {
                 if has_twin && *guard == Guard::IsRunning {
@@ -108,8 +121,7 @@ impl Plan {
     }
 
     pub fn has_loop(&self) -> bool {
-        let mut attempts = self.sites.iter().flat_map(|site| &site.attempts);
-        attempts.any(|attempt| matches!(attempt, Attempt::Loop(_) | Attempt::LoopIfSelf(_)))
+        self.sites.iter().flat_map(|site| &site.attempts).any(Attempt::is_loop)
     }
 
     /// Whether the function may tail-call an annotated function other than itself.
@@ -132,6 +144,7 @@ struct Context<'a> {
 
 pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>) -> Vec<Plan> {
     let graph = Graph::new(functions, surveys);
+    let cycles = deep::Cycles::new(&graph, errors);
     let mut plans = Vec::new();
     for (caller, (function, survey)) in functions.iter().zip(surveys).enumerate() {
         errors.extend(survey.errors.iter().cloned());
@@ -141,12 +154,14 @@ pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>)
                 true => tail::site(context),
                 false => non_tail::site(context),
             };
+            let site =
+                site.and_then(|mut site| deep::extend(context, &cycles, &mut site).map(|()| site));
             site.unwrap_or_else(|message| {
                 errors.push(call.error(message));
                 Site::default()
             })
         });
-        let mut plan = Plan { sites: sites.collect() };
+        let mut plan = Plan { sites: sites.collect(), is_deep: cycles.protects(caller) };
         tail::drop_weak_attempts(function, survey, &mut plan);
         plan.drop_needless_guards();
         plans.push(plan);

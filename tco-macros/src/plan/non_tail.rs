@@ -1,6 +1,8 @@
 //! Refuses recursion that would use the stack.
 
-use quote::ToTokens;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{GenericArgument, PathArguments, Type, TypePath};
 
 use super::graph::{Certainty, Edge};
 use super::names::{self, IsSelf};
@@ -12,12 +14,12 @@ use crate::scope::Binding;
 use crate::syntax::replace_self_type;
 
 const ADVICE: &str =
-    "pass what is left to do as an argument, or write `#[tco(mixed)]` to let it use the stack";
+    "write `#[tco(deep)]` to make it stack-safe, or `#[tco(mixed)]` to let it use the stack";
 
 pub(super) fn site(context: Context) -> Result<Site, String> {
     let Context { graph, function, call, .. } = context;
     let mut site = Site::default();
-    if function.options.non_tail == NonTail::Mixed || call.position == Position::InClosure {
+    if function.options.non_tail != NonTail::Refuse || call.position == Position::InClosure {
         return Ok(site);
     }
     let place = match call.position {
@@ -102,15 +104,29 @@ pub(super) fn self_question(context: Context) -> Option<Question> {
 
 /// Whether a method call in `caller` resolves to `target`, if the caller can name its type.
 pub(super) fn reaches(caller: &Function, target: &Function) -> Option<Question> {
-    let receiver = target.receiver_type()?;
+    let receiver = replace_self_type(target.receiver_type()?, &owner_path(caller, target)?);
+    Some(Question::Reaches(receiver, Guard::None))
+}
+
+/// The type that `target` is a method of, as `caller` can write it with nothing to infer.
+pub(super) fn owner_path(caller: &Function, target: &Function) -> Option<TokenStream> {
     if caller.owner() == target.owner() {
-        return Some(Question::Reaches(receiver, Guard::None));
+        return Some(quote!(Self));
     }
-    let ty = target.self_type()?.to_token_stream();
-    let is_nameable = caller.module == target.module
-        && target.owner() == Some(ty.to_string())
-        && !target.is_blanket();
-    is_nameable.then(|| Question::Reaches(replace_self_type(receiver, &ty), Guard::None))
+    let Type::Path(TypePath { qself: None, path, .. }) = target.self_type()? else {
+        return None;
+    };
+    let mut path = path.clone();
+    for segment in &mut path.segments {
+        if let PathArguments::AngleBracketed(generics) = std::mem::take(&mut segment.arguments) {
+            generics
+                .args
+                .iter()
+                .all(|argument| matches!(argument, GenericArgument::Lifetime(_)))
+                .then_some(())?;
+        }
+    }
+    (caller.module == target.module && !target.is_blanket()).then(|| quote!(#path))
 }
 
 fn may_be_shadowed(context: Context, target: &Function) -> Option<Question> {

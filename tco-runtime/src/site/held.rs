@@ -162,4 +162,14 @@ impl NoCall {
     pub fn arguments<A>(self) -> A {
         dead()
     }
+
+    pub fn __tco_arguments<A>(self) -> (No, A) {
+        dead()
+    }
+
+    /// # Safety
+    /// None; it is `unsafe` as the real one is.
+    pub unsafe fn run_to_end<R>(self) -> R {
+        dead()
+    }
 }

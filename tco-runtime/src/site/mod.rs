@@ -27,7 +27,7 @@ pub mod fallback {
 
 pub mod exports {
 
-    pub use core::option::Option::None;
+    pub use core::option::Option::{None, Some};
 
     pub use super::fallback;
     pub use super::held::{Discards, Returns};

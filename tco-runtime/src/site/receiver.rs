@@ -179,6 +179,15 @@ impl<T, A: MethodArguments, Taken, O, R> Confirmed<MethodCall<T, A, Taken>, O, R
     {
         Confirmed(self.0.complete(), PhantomData)
     }
+
+    /// For `deep`, which makes the call itself whatever it returns.
+    #[inline(always)]
+    pub fn __tco_arguments(self) -> (Yes, A)
+    where
+        Taken: Becomes<A::Receiver>,
+    {
+        (Yes, self.0.complete().arguments)
+    }
 }
 
 /// In the dead form of a plain method call, the stand-in is the real receiver.

@@ -1,0 +1,211 @@
+//! The hidden functions of a `deep` function, and its calls to them.
+//!
+//! The body is emitted twice more: as a plain function that takes a budget of stack, and as an async
+//! block that is a frame on the heap. The first moves to the second when the budget is spent.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+use syn::{Expr, PathArguments};
+
+use super::body::{self, exit_names, Style};
+use super::site::{Exit, SiteWriter};
+use super::{code, Writer};
+use crate::model::Receives;
+use crate::plan::{DeepCall, Member, Plan};
+use crate::scan::Survey;
+use crate::syntax::{any_token, is_punct};
+
+impl Writer<'_> {
+    /// The name of one of this function's hidden functions.
+    fn deep_name(&self, role: &str) -> Ident {
+        match self.function.is_free() {
+            true => format_ident!("__tco_{role}", span = self.span),
+            false => self.hidden(role, &self.function.sig().ident),
+        }
+    }
+
+    /// The statements of an entry that has no twin.
+    pub(super) fn deep_entry(&self, names: &[TokenStream]) -> TokenStream {
+        let (rt, native, turbofish) = (&self.rt, self.deep_name("native"), self.turbofish());
+        let name = self.own(&self.function.sig().ident);
+        let owner = if self.function.is_free() { quote!(#name) } else { code!(self=> Self) };
+        self.as_unsafe_as_the_function(
+            code!(self=> #owner::#native #turbofish(#(#names,)* #rt::Budget::full())),
+        )
+    }
+
+    fn as_unsafe_as_the_function(&self, call: TokenStream) -> TokenStream {
+        if self.function.is_unsafe() {
+            code!(self=> unsafe { #call })
+        } else {
+            call
+        }
+    }
+
+    pub(super) fn deep_functions(&self, survey: &Survey, plan: &Plan) -> TokenStream {
+        let (rt, vis, output, turbofish) =
+            (&self.rt, self.visibility(), self.return_type(), self.turbofish());
+        let unsafety = self.function.is_unsafe().then(|| code!(self=> unsafe));
+        let [native, heap, later] = ["native", "heap", "later"].map(|role| self.deep_name(role));
+
+        let budget = code!(self=> __tco_budget: #rt::Budget);
+        let (native_signature, names) = self.hidden_signature(&native, &budget, &output);
+        let on_heap = code!(self=> unsafe { #rt::on_heap(move |__tco_frames| Self::#heap #turbofish(#(#names,)* __tco_frames)) });
+        let native_body = match has_single_copy(self) {
+            true => on_heap,
+            false => {
+                let statements = body::statements(self, survey, plan, &names, Style::Native);
+                code! {self=>
+                    let #rt::Some(__tco_budget) = __tco_budget.descend() else { return #on_heap; };
+                    #statements
+                }
+            }
+        };
+
+        let frames = code!(self=> __tco_frames: #rt::Frames);
+        let (heap_signature, _) =
+            self.hidden_signature(&heap, &frames, &code!(self=> #rt::capturing!(Future, #output)));
+        let heap_body = body::statements(self, survey, plan, &names, Style::Heap);
+
+        let (later_signature, _) = self.hidden_signature(
+            &later,
+            &TokenStream::new(),
+            &code!(self=> #rt::capturing!(Later, #output)),
+        );
+        let later_body = self.as_unsafe_as_the_function(
+            code!(self=> Self::#native #turbofish(#(#names,)* __tco_budget)),
+        );
+
+        let (with_body, plain) = (self.hidden_attributes(true), self.hidden_attributes(false));
+        code! {self=>
+            #rt::needs_alloc!();
+            #with_body #vis #unsafety #native_signature { #native_body }
+            #plain #vis #unsafety #heap_signature { async move { #heap_body } }
+            #plain #vis #unsafety #later_signature { move |__tco_budget: #rt::Budget| #later_body }
+        }
+    }
+}
+
+/// A `static` or an `impl` in the body must exist once, so such a body runs on the heap from the start.
+pub(super) fn has_single_copy(w: &Writer) -> bool {
+    let body = &w.function.body;
+    let mut after_quote = false;
+    any_token(quote!(#body), &mut |rest| {
+        let is_lifetime = std::mem::replace(&mut after_quote, is_punct(rest.first(), '\''));
+        match rest {
+            [TokenTree::Ident(word), ..] if word == "static" => !is_lifetime,
+            [before, TokenTree::Ident(word), ..] if word == "impl" => starts_item_after(before),
+            [TokenTree::Group(block), ..] => {
+                matches!(block.stream().into_iter().next(), Some(TokenTree::Ident(word)) if word == "impl")
+            }
+            _ => false,
+        }
+    })
+}
+
+fn starts_item_after(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(_)) || is_punct(Some(token), ';')
+}
+
+impl SiteWriter<'_> {
+    /// The role of the hidden function that a deep call goes to, and its last argument.
+    fn deep_target(&self, deep: &DeepCall) -> (&'static str, TokenStream) {
+        let (w, rt) = (&self.w, &self.w.rt);
+        match self.style {
+            Style::Heap => ("heap", code!(w=> __tco_frames)),
+            Style::Native if deep.is_tail => ("later", TokenStream::new()),
+            Style::Native => ("native", code!(w=> __tco_budget)),
+            Style::InPlace | Style::Twin => ("native", code!(w=> #rt::Budget::full())),
+        }
+    }
+
+    /// The value of the call, given the call to the hidden function.
+    fn deep_value(&mut self, deep: &DeepCall, call: &TokenStream) -> TokenStream {
+        let w = self.w.clone();
+        if deep.is_tail && matches!(self.style, Style::Native | Style::Heap) {
+            let pointer_checks = self.pointer_checks_by_syntax();
+            let (label, variable) = exit_names(&w, self.needs.exits.len());
+            self.needs.exits.push(Exit::Member);
+            return code!(w=> ({ if true { #pointer_checks #variable = #call; break #label; } __tco_returns.any() }));
+        }
+        match self.style {
+            Style::Heap => code!(w=> __tco_frames.call(#call).await),
+            _ => call.clone(),
+        }
+    }
+
+    /// A call that certainly goes to the member only needs another name.
+    pub fn deep_call(&mut self, deep: &DeepCall) -> TokenStream {
+        let (role, last) = self.deep_target(deep);
+        let (w, arguments, turbofish) = (&self.w, &self.arguments, self.call.turbofish());
+        let hidden = self.call.name().map(|name| w.hidden(role, name));
+        let callee = match self.head.clone() {
+            receiver if self.call.is_method() => code!(w=> #receiver.#hidden),
+            Expr::Path(mut path) => {
+                let last = path
+                    .path
+                    .segments
+                    .pop()
+                    .map(|segment| syn::PathSegment { arguments: PathArguments::None, ..segment });
+                let companion = format_ident!("__tco_{role}", span = w.span);
+                let separator = (!path.path.segments.is_empty()
+                    && !path.path.segments.trailing_punct())
+                .then(|| code!(w=> ::));
+                match deep.is_free {
+                    true => code!(w=> #path #separator #last::#companion),
+                    false => code!(w=> #path #separator #hidden),
+                }
+            }
+            other => quote!(#other),
+        };
+        let call = code!(w=> #callee #turbofish(#(#arguments,)* #last));
+        self.deep_value(deep, &call)
+    }
+
+    /// Statements that leave `'__tco_deep` with the call's value, if it resolves to the member.
+    pub fn deep_call_if_reached(&mut self, deep: &DeepCall, member: &Member) -> TokenStream {
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let Member { owner, receives, is_caller } = member;
+        let name = self.call.name().map(|name| w.own(name));
+        let link = match is_caller {
+            true => self.own_link(),
+            false => {
+                let arity = w.arity(self.call.arity);
+                let link = w.tied(
+                    &code!(w=> #rt::Link::dynamic(#arity, __tco_callee)),
+                    &code!(w=> __tco_callee),
+                );
+                code!(w=> { let __tco_callee = <#owner>::#name; #link })
+            }
+        };
+        let setup = self.resolve(&link, None);
+        let is_reference = self.call.on_self && w.function.receives() != Some(Receives::Owned);
+        let joined = self.join_as(Some(*receives), is_reference, &code!(w=> __tco_type));
+        let (role, last) = self.deep_target(deep);
+        let hidden = self.call.name().map(|name| w.hidden(role, name));
+        let names: Vec<_> = (0..self.call.arity).map(|index| w.numbered("value", index)).collect();
+        // For a plain callee nothing else would infer the generics of this dead call.
+        let (turbofish, tie) = match is_caller {
+            true => (w.turbofish(), w.dead(&code!(w=> __tco_shape.is(&(#(#names,)*));))),
+            false => Default::default(),
+        };
+        let value =
+            self.deep_value(deep, &code!(w=> <#owner>::#hidden #turbofish(#(#names,)* #last)));
+        let verdict = w.numbered("verdict", self.verdicts.len());
+        self.verdicts.push(verdict.clone());
+        code! {w=>
+            let #verdict = #rt::Verdict::unknown();
+            #[allow(unreachable_code)]
+            if #verdict.holds() {
+                #verdict.gate();
+                #setup
+                match #verdict.settle(#joined.__tco_arguments()) {
+                    (#(#names,)*) => {
+                        #tie
+                        break '__tco_deep #verdict.keep(#value).unwrap();
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Memory for frames: a stack of chunks, in which nothing moves and the last block is freed first.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::alloc::Layout;
+use core::mem::{self, MaybeUninit};
+
+const LARGEST_STEP: usize = 1 << 20;
+
+type Chunk = *mut [MaybeUninit<u8>];
+
+pub struct Arena {
+    current: Chunk,
+    /// The first free byte of `current`.
+    cursor: *mut u8,
+    /// Full chunks. The first of these, or else `current`, is borrowed from the caller.
+    below: Vec<Chunk>,
+    /// Emptied chunks, which are kept for reuse. So a released block can still be read.
+    spare: Vec<Chunk>,
+}
+
+impl Arena {
+    /// Blocks are valid only while `first` is.
+    pub fn new(first: Chunk) -> Self {
+        Arena { current: first, cursor: first.cast(), below: Vec::new(), spare: Vec::new() }
+    }
+
+    #[inline]
+    pub fn allocate(&mut self, layout: Layout) -> *mut u8 {
+        loop {
+            let padding = self.cursor.addr().wrapping_neg() & (layout.align() - 1);
+            let free = self.current.addr() + self.current.len() - self.cursor.addr();
+            if padding + layout.size() <= free {
+                let block = self.cursor.wrapping_add(padding);
+                self.cursor = block.wrapping_add(layout.size());
+                return block;
+            }
+            self.next_chunk(layout.size() + layout.align());
+        }
+    }
+
+    /// Frees `block`, which is not empty, and every block that was allocated after it.
+    #[inline]
+    pub fn release(&mut self, block: *mut u8) {
+        while block.addr().wrapping_sub(self.current.addr()) >= self.current.len() {
+            self.previous_chunk();
+        }
+        self.cursor = block;
+    }
+
+    #[cold]
+    fn next_chunk(&mut self, needed: usize) {
+        let fitting = self.spare.iter().rposition(|chunk| chunk.len() >= needed);
+        let next = match fitting {
+            Some(index) => self.spare.remove(index),
+            None => {
+                let size = needed.max(self.current.len().saturating_mul(4).min(LARGEST_STEP));
+                Box::into_raw(Box::new_uninit_slice(size))
+            }
+        };
+        self.below.push(mem::replace(&mut self.current, next));
+        self.cursor = next.cast();
+    }
+
+    #[cold]
+    fn previous_chunk(&mut self) {
+        let previous = self.below.pop().expect("a released block is in one of the chunks");
+        self.spare.push(mem::replace(&mut self.current, previous));
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        let in_use = self.below.iter().chain([&self.current]).skip(1);
+        for &chunk in in_use.chain(&self.spare) {
+            // SAFETY: every chunk but the first came from `Box::into_raw`, and is in one place only.
+            drop(unsafe { Box::from_raw(chunk) });
+        }
+    }
+}
