@@ -14,7 +14,7 @@ use syn::{
 use crate::model::Function;
 use crate::scope::{Binding, Scope};
 use crate::syntax::{
-    any_token, bare, is_punct, is_transparent_macro, last_name, macro_arguments, variable,
+    any_token, bare, is_punct, is_transparent_macro, last_name, macro_arguments, regroup, variable,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -179,6 +179,10 @@ impl Scanner<'_> {
 
     fn statement(&mut self, statement: &mut Stmt, position: Position) {
         match statement {
+            Stmt::Item(syn::Item::Macro(definition)) => self.scoped(|this| {
+                (this.inner, this.in_tokens) = (this.jumped_to(Position::InMacro), true);
+                this.calls_in_tokens(without_dollars(definition.mac.tokens.clone()));
+            }),
             Stmt::Item(_) => {}
             Stmt::Local(local) => {
                 if let Some(init) = &mut local.init {
@@ -490,6 +494,16 @@ impl VisitMut for Scanner<'_> {
             }
         });
     }
+}
+
+/// Lets the body of a `macro_rules!` parse as far as it is made of plain fragments.
+fn without_dollars(tokens: TokenStream) -> TokenStream {
+    let kept = tokens.into_iter().filter(|token| !is_punct(Some(token), '$'));
+    kept.map(|token| match token {
+        TokenTree::Group(group) => regroup(&group, without_dollars(group.stream())).into(),
+        other => other,
+    })
+    .collect()
 }
 
 fn may_return(tokens: TokenStream) -> bool {

@@ -188,3 +188,17 @@ impl Right {
 fn methods_of_other_types_with_a_two_phase_borrow() {
     assert_eq!(small_stack(|| Left(0).serve(DEEP)), DEEP + 1);
 }
+
+struct Triple;
+
+#[tco]
+impl Phase<u64> for Triple {
+    fn act(self, state: u64, n: u32) -> u64 {
+        if n % 2 == 0 { self.retry(state + 3, n) } else { Self::retry(self, state + 3, n) }
+    }
+}
+
+#[test]
+fn an_impl_reaches_the_provided_methods_of_its_trait() {
+    assert_eq!(small_stack(|| Triple.retry(0, DEEP)), 3 * u64::from(DEEP));
+}

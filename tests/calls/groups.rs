@@ -124,3 +124,42 @@ fn methods_of_a_generic_impl_for_a_foreign_type() {
     let items = vec![(); DEEP as usize + 1];
     assert_eq!(small_stack(|| items.as_slice().front(&Log::default())), 1);
 }
+
+trait Accept<T> {
+    fn accept(&self, value: T) -> u32;
+}
+
+#[derive(Debug, PartialEq)]
+struct Wide(u64);
+
+impl Accept<u32> for Wide {
+    fn accept(&self, value: u32) -> u32 {
+        value
+    }
+}
+
+#[tco]
+impl Accept<bool> for Wide {
+    fn accept(&self, value: bool) -> u32 {
+        if value { self.accept(false) } else { self.accept(7u32) }
+    }
+}
+
+impl From<u64> for Wide {
+    fn from(value: u64) -> Self {
+        Wide(value)
+    }
+}
+
+#[tco]
+impl From<u8> for Wide {
+    fn from(value: u8) -> Self {
+        Self::from(u64::from(value))
+    }
+}
+
+#[test]
+fn another_impl_of_the_same_generic_trait_is_another_function() {
+    assert_eq!(Wide::from(3u8), Wide(3));
+    assert_eq!(Wide(0).accept(true), 7);
+}

@@ -243,7 +243,15 @@ impl Items<'_> {
     fn marker_method(&self, vis: &TokenStream, ty: &TokenStream) -> TokenStream {
         let w = &self.writer;
         let name = w.marker_name(&w.function.sig().ident);
-        code!(w=> #[doc(hidden)] #vis fn #name(&self) -> #ty { <#ty>::MARKER })
+        let for_tail = w.function.receiver_type().map(|receiver| {
+            let name = w.receiver_marker_name(&w.function.sig().ident);
+            let is_by_value =
+                receiver.to_string() == "Self" && matches!(w.function.home, Home::Trait(_));
+            let bound = is_by_value.then(|| code!(w=> where Self: ::core::marker::Sized));
+            let receiver = super::signature::without_lifetimes(receiver);
+            code!(w=> #[doc(hidden)] #vis fn #name(self: #receiver) -> #ty #bound { <#ty>::MARKER })
+        });
+        code!(w=> #[doc(hidden)] #vis fn #name(&self) -> #ty { <#ty>::MARKER } #for_tail)
     }
 
     fn hidden_methods(&self) -> TokenStream {

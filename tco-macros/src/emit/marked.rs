@@ -5,6 +5,7 @@ use syn::Expr;
 
 use super::code;
 use super::site::{Exit, SiteWriter};
+use crate::plan::{qualifier, Qualifier};
 use crate::syntax::name_of;
 
 impl SiteWriter<'_> {
@@ -14,7 +15,10 @@ impl SiteWriter<'_> {
             (true, true) => self.by_method_pointer(written),
             (true, false) => self.by_receiver(written),
         };
-        let leave = self.leave_with(&code!(self.w=> #call.require()), Exit::Descriptor);
+        let not_a_shim = self.refuse_dyn_shim();
+        let call =
+            code!(self.w=> match #call.require() { __tco_call => { #not_a_shim __tco_call } });
+        let leave = self.leave_with(&call, Exit::Descriptor);
         code!(self.w=> #[allow(unreachable_code)] if true { #setup #leave })
     }
 
@@ -76,14 +80,45 @@ impl SiteWriter<'_> {
         (setup, code!(w=> #joined.complete()))
     }
 
+    /// A method that is not annotated may come before the one whose hidden methods were found.
+    fn refuse_interception(&mut self) -> TokenStream {
+        let (w, rt, receiver) = (self.w.clone(), self.w.rt.clone(), self.written_receiver.clone());
+        let marker = self.call.name().map(|name| w.receiver_marker_name(name));
+        let start = code!(w=> #rt::everything((#receiver).__tco_shared()).start());
+        let reaches = self.sampled(&start, marker.as_ref());
+        let name = self.call.name().map(name_of).unwrap_or_default();
+        let refusal = self.refuse_if(
+            &code!(w=> #reaches.negate()),
+            &format!("`tail!` cannot eliminate this call, which goes to a method `{name}` that is not `#[tco]`"),
+            "put `#[tco]` on that method's impl or trait, or remove `tail!`",
+        );
+        w.dead(&code!(w=> #[allow(unused_allocation)] { #refusal }))
+    }
+
+    /// `Trait::method(object)` names a shim, whose address no entry answers to.
+    fn refuse_dyn_shim(&self) -> TokenStream {
+        let w = &self.w;
+        let names_type =
+            matches!(&self.head, Expr::Path(path) if matches!(qualifier(path), Qualifier::Type(_)));
+        if !names_type || self.call.is_method() {
+            return TokenStream::new();
+        }
+        w.dead(&self.refuse_if(
+            &code!(w=> __tco_call.cursor().__tco_pointee().__tco_may_be_dyn()),
+            "`tail!` cannot eliminate a call by path on what may be a `dyn` receiver",
+            "write it as a method call, `tail!(receiver.method(..))`; if it is no method, bind the path to a variable first",
+        ))
+    }
+
     /// Goes through the hidden methods of an annotated impl or trait, which work on `dyn` too.
-    fn by_receiver(&self, written: &Expr) -> (TokenStream, TokenStream) {
+    fn by_receiver(&mut self, written: &Expr) -> (TokenStream, TokenStream) {
+        let not_intercepted = self.refuse_interception();
         let (w, rt, receiver) = (&self.w, &self.w.rt, &self.head);
         let Some(name) = self.call.name() else {
             return Default::default();
         };
         let (marker, twin, turbofish) =
-            (w.marker_name(name), w.hidden("call", name), self.call.turbofish());
+            (w.receiver_marker_name(name), w.hidden("call", name), self.call.turbofish());
         let take = |kind: TokenStream, value: TokenStream| {
             // The forms that are not used may borrow a new `Box` for nothing.
             let keep = code! {w=>
@@ -110,6 +145,7 @@ impl SiteWriter<'_> {
             #as_written
             let (__tco_marker, __tco_written) = (#rt::Witness::unknown(), #rt::Witness::<()>::unknown());
             #find
+            #not_intercepted
             #rt::needs_std(__tco_marker.is_static());
             let mut __tco_receiver = #rt::None;
             #shared #owned #early

@@ -7,7 +7,7 @@ use syn::{Expr, Index, ReceiverKind, UnOp};
 use super::code;
 use super::site::{Eliminated, SiteWriter};
 use crate::model::Receives;
-use crate::plan::Guard;
+use crate::plan::{Guard, Probe};
 use crate::syntax::{any_token, bare, is_punct, mentions, name_of};
 
 /// Enough samples for the three dereferences that the runtime's walk follows.
@@ -15,10 +15,53 @@ const MOST_SAMPLES: usize = 6;
 
 impl SiteWriter<'_> {
     pub fn method_loop(&mut self, guard: Guard) -> Eliminated {
+        if guard == Guard::NotShadowed && self.call.on_self {
+            return self.trait_method_loop();
+        }
         let link = self.own_link();
         let not_shadowed = self.compile_time_guard(guard);
         let run_time_guard = self.run_time_guard(guard);
         self.method_form(&link, not_shadowed, run_time_guard)
+    }
+
+    /// In a trait impl, only the arguments tell which impl of a generic trait `self.method(..)` goes to.
+    fn trait_method_loop(&mut self) -> Eliminated {
+        self.needs.own = true;
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let (name, arity) = (w.own(&w.function.sig().ident), w.arity(self.call.arity));
+        let link =
+            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
+        let Eliminated { setup, guard, confirmed } =
+            self.method_form(&code!(w=> #link.restart()), None, None);
+        Eliminated {
+            setup: code!(w=> let __tco_callee = Self::#name; #setup),
+            guard,
+            confirmed: code! {w=> (match #confirmed {
+                __tco_confirmed => #rt::compare(__tco_own, &__tco_callee).__tco_same().filter(__tco_confirmed),
+            })},
+        }
+    }
+
+    /// `self.method(..)` to a method of an annotated trait that this impl does not define.
+    pub fn if_provided(&mut self, probe: &Probe) -> Eliminated {
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let (arity, context) = (w.arity(self.call.arity), w.safety(self.call.in_unsafe));
+        let twin = self.call.name().map(|name| w.hidden("call", name));
+        let names: Vec<_> =
+            (1..self.call.arity).map(|index| w.numbered("argument", index)).collect();
+        let own = w.function.receiver_type().map(super::signature::without_lifetimes);
+        let link = w.probe(probe, |marker, _| code! {w=> {
+            struct Idle;
+            impl Idle {
+                fn #twin(self, #(#names: (),)* _: #rt::Cx<#rt::Safe>) -> #rt::Done<()> { #rt::dead() }
+            }
+            #rt::needs_std(#marker.__tco_is_trait_method().negate());
+            #rt::probe(#marker, #arity, #context).__tco_link_provided(
+                (#rt::Witness::<Self>::unknown(), #rt::Witness::<#own>::unknown(), Idle),
+                |__tco_this, #(#names,)* __tco_cx| unsafe { __tco_this.#twin(#(#names,)* __tco_cx) },
+            )
+        }});
+        self.method_form(&link, None, None)
     }
 
     pub fn own_link(&mut self) -> TokenStream {
@@ -133,27 +176,39 @@ impl SiteWriter<'_> {
     /// For dead code: `Yes` if the call resolves to a method whose receiver `wanted` stands for.
     /// It also infers `__tco_written`, the receiver's type.
     pub fn reaches(&mut self, wanted: &TokenStream) -> TokenStream {
+        let (w, rt, receiver) = (&self.w, &self.w.rt, &self.written_receiver);
+        let start = code!(w=> { __tco_written.is(&(#receiver)); #rt::walk(#wanted, __tco_written).start() });
+        self.sampled(&start, None)
+    }
+
+    /// For dead code: `Yes` if no method of the call's name is found along the walk from `start`,
+    /// before the walk ends or the method `goal` is found.
+    pub fn sampled(&mut self, start: &TokenStream, goal: Option<&Ident>) -> TokenStream {
         let (parameters, values): (Vec<_>, Vec<_>) =
             (1..self.call.arity).map(|index| self.sample_argument(index)).unzip();
-        let (w, rt, receiver) = (&self.w, &self.w.rt, &self.written_receiver);
+        let (w, rt) = (&self.w, &self.w.rt);
         let name = self.call.name().map(|name| w.own(name));
+        let goal = goal.into_iter().collect::<Vec<_>>();
         let step = code! {w=>
+            #(let __tco_walk = __tco_walk.unless(__tco_walk.__tco_sample(__TcoIdle).0.#goal()).__tco_search_on();)*
             let (mut __tco_sample, __tco_next) = __tco_walk.__tco_sample(__TcoIdle);
             let __tco_walk = __tco_next.gave(__tco_sample.#name(#(#values),*)).__tco_proceed();
         };
         let steps: TokenStream = std::iter::repeat_n(step, self.sample_count()).collect();
+        let methods = |receiver: TokenStream| {
+            code! {w=>
+                fn #name(#receiver, #(_: #parameters),*) -> #rt::Clear { #rt::Clear }
+                #(fn #goal(#receiver) -> #rt::Clear { #rt::Clear })*
+            }
+        };
+        let (last, first) = (methods(code!(w=> &mut self)), methods(code!(w=> self)));
         code! {w=> ({
-            __tco_written.is(&(#receiver));
-            let __tco_walk = #rt::walk(#wanted, __tco_written).start();
+            let __tco_walk = #start;
             {
-                trait __TcoSample {
-                    fn #name(&mut self, #(_: #parameters),*) -> #rt::Clear { #rt::Clear }
-                }
+                trait __TcoSample { #last }
                 impl<T: #rt::Reference> __TcoSample for T {}
                 struct __TcoIdle;
-                impl __TcoIdle {
-                    fn #name(self, #(_: #parameters),*) -> #rt::Clear { #rt::Clear }
-                }
+                impl __TcoIdle { #first }
                 #steps
                 __tco_walk.answer()
             }

@@ -62,8 +62,13 @@ impl<'a> Writer<'a> {
         format_ident!("__tco_{role}_{}", name_of(method), span = self.span)
     }
 
-    /// The compiler shows this name when the marker is in a trait impl, or `tail!` finds none.
+    /// The compiler shows this name when the marker is in a trait impl.
     fn marker_name(&self, method: &Ident) -> Ident {
+        format_ident!("__{}_needs_tco_on_the_impl_block", name_of(method), span = self.span)
+    }
+
+    /// The marker that `tail!` looks for. It has the method's receiver, so it resolves as the method does.
+    fn receiver_marker_name(&self, method: &Ident) -> Ident {
         format_ident!("__{}_needs_tco_on_its_impl_or_trait", name_of(method), span = self.span)
     }
 

@@ -25,7 +25,11 @@ impl SiteWriter<'_> {
     fn borrows(&self) -> Vec<(usize, Borrow)> {
         let first = usize::from(self.call.is_method());
         let numbered = (first..).zip(&self.arguments);
-        numbered.filter_map(|(index, argument)| Some((index, borrow_in(argument)?))).collect()
+        let found = numbered.flat_map(|(index, argument)| {
+            let borrows = borrow_in(argument).into_iter().chain(raw_borrows_inside(argument));
+            borrows.map(move |borrow| (index, borrow))
+        });
+        found.collect()
     }
 
     fn escape(&mut self, borrow: &Borrow, gate: &TokenStream) -> TokenStream {
@@ -104,6 +108,25 @@ fn borrow_in(argument: &Expr) -> Option<Borrow> {
     }
 }
 
+/// The raw pointers that a tuple, an array, a struct or a constructor holds.
+fn raw_borrows_inside(value: &Expr) -> Vec<Borrow> {
+    let parts: Vec<_> = match bare(value) {
+        Expr::Tuple(tuple) => tuple.elems.iter().collect(),
+        Expr::Array(array) => array.elems.iter().collect(),
+        Expr::Struct(literal) => literal.fields.iter().map(|field| &field.expr).collect(),
+        Expr::Call(call) if is_constructor(&call.func) => call.args.iter().collect(),
+        _ => Vec::new(),
+    };
+    let inside = |part| {
+        borrow_in(part).filter(|borrow| borrow.is_raw).into_iter().chain(raw_borrows_inside(part))
+    };
+    parts.into_iter().flat_map(inside).collect()
+}
+
+fn is_constructor(callee: &Expr) -> bool {
+    matches!(bare(callee), Expr::Path(path) if is_capitalised(&last_name(&path.path)))
+}
+
 fn makes_pointer(callee: &Expr) -> bool {
     let Expr::Path(path) = bare(callee) else {
         return false;
@@ -129,9 +152,7 @@ fn is_variable_place(expr: &Expr, allows_deref: bool) -> bool {
 fn is_temporary(expr: &Expr) -> bool {
     match bare(expr) {
         Expr::MethodCall(_) => true,
-        Expr::Call(call) => {
-            !matches!(bare(&call.func), Expr::Path(path) if is_capitalised(&last_name(&path.path)))
-        }
+        Expr::Call(call) => !is_constructor(&call.func),
         Expr::Macro(mac) => matches!(last_name(&mac.mac.path).as_str(), "format" | "vec"),
         _ => false,
     }

@@ -193,3 +193,18 @@ impl VisitMut for InferOpaque {
         }
     }
 }
+
+/// A type without the lifetimes of its references, which may be the method's own.
+pub(super) fn without_lifetimes(ty: TokenStream) -> TokenStream {
+    struct Elide;
+    impl VisitMut for Elide {
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.lifetime = None;
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+    }
+    syn::parse2(ty.clone()).map_or(ty, |mut ty: Type| {
+        Elide.visit_type_mut(&mut ty);
+        ty.into_token_stream()
+    })
+}

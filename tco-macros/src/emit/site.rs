@@ -67,9 +67,9 @@ impl Rewriter for Sites<'_> {
         if site.is_untouched() && call.marker.is_none() {
             return;
         }
-        let (head, arguments) = match unawaited(expr) {
-            Expr::Call(call) => (&call.func, &call.args),
-            Expr::MethodCall(call) => (&call.receiver, &call.args),
+        let (attrs, head, arguments) = match unawaited(expr) {
+            Expr::Call(call) => (std::mem::take(&mut call.attrs), &call.func, &call.args),
+            Expr::MethodCall(call) => (std::mem::take(&mut call.attrs), &call.receiver, &call.args),
             _ => return,
         };
         let (head, arguments) = (bare(head).clone(), arguments.iter().cloned().collect());
@@ -83,7 +83,8 @@ impl Rewriter for Sites<'_> {
             head,
             arguments,
         };
-        *expr = Expr::Verbatim(writer.site(site, expr));
+        let site = writer.site(site, expr);
+        *expr = Expr::Verbatim(quote!(#(#attrs)* #site));
     }
 
     fn leave_return(&mut self, expr: &mut Expr) {
@@ -200,6 +201,10 @@ impl SiteWriter<'_> {
             Attempt::Annotated { probe, only_if } => {
                 (self.if_annotated(probe), &only_if[..], Exit::Descriptor)
             }
+            Attempt::Provided(probe) if self.call.is_method() => {
+                (self.if_provided(probe), &[][..], Exit::Descriptor)
+            }
+            Attempt::Provided(probe) => (self.if_provided_path(probe), &[][..], Exit::Descriptor),
             Attempt::TraitMethod { only_if } => {
                 (self.if_trait_method(), &only_if[..], Exit::Descriptor)
             }
@@ -309,6 +314,15 @@ impl SiteWriter<'_> {
         // By address, the callee is the right one whichever marker was found.
         let guard = code!(self.w=> __tco_link.is_for(__tco_callee, #suffix));
         self.path_form(&link, self.call.turbofish().is_none().then_some(guard))
+    }
+
+    fn if_provided_path(&self, probe: &Probe) -> Eliminated {
+        let (w, rt) = (&self.w, &self.w.rt);
+        let (arity, context) = (w.arity(self.call.arity), w.safety(self.call.in_unsafe));
+        let link = w.probe(probe, |marker, _| code! {w=>
+            #rt::probe(#marker.__tco_is_trait_method().filter(#marker), #arity, #context).__tco_link_by_address(*__tco_callee)
+        });
+        self.path_form(&link, None)
     }
 
     fn is_on_self_type(&self) -> bool {

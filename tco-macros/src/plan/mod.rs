@@ -11,6 +11,7 @@ use syn::{Error, Path};
 
 pub use self::deep::{DeepCall, Member};
 use self::graph::Graph;
+pub use self::names::{qualifier, Qualifier};
 use crate::model::Function;
 use crate::scan::{Call, Survey};
 
@@ -47,6 +48,8 @@ pub enum Attempt {
     Annotated { probe: Probe, only_if: Vec<Probe> },
     /// A descriptor for a method of the same trait, if no inherent method has its name.
     TraitMethod { only_if: Vec<Probe> },
+    /// A descriptor, if the callee is a method of an annotated trait that the caller's impl does not define.
+    Provided(Probe),
 }
 
 impl Attempt {

@@ -45,13 +45,17 @@ pub fn qualifier(path: &ExprPath) -> Qualifier {
     let segments: Vec<_> = path.path.segments.iter().collect();
     let before = &segments[..segments.len() - 1];
     let names: Vec<_> = before.iter().map(|segment| name_of(&segment.ident)).collect();
+    // An alias may be in lower case, and these are what is called on one.
+    let is_conversion = matches!(last_name(&path.path).as_str(), "from" | "try_from" | "default");
     let type_name = match (&path.qself, names.last()) {
         (Some(qself), None) => match bare_type(&qself.ty) {
             Type::Path(ty) => last_name(&ty.path),
             other => other.to_token_stream().to_string(),
         },
         (None, None) if path.path.leading_colon.is_none() => return Qualifier::None,
-        (_, Some(last)) if path.qself.is_some() || is_type(last, &names) => last.clone(),
+        (_, Some(last)) if path.qself.is_some() || is_conversion || is_type(last, &names) => {
+            last.clone()
+        }
         _ if before.iter().any(|segment| !segment.arguments.is_none()) => names.join("::"),
         _ => return Qualifier::Modules(names),
     };

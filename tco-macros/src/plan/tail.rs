@@ -152,12 +152,16 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
             "write `tail!(..)` around it".to_owned(),
         ));
     } else {
+        site.attempts.push(Attempt::Annotated { probe: probe.clone(), only_if });
         if is_on_self_type(context) && member.is_none() && call.turbofish().is_none() {
-            let advice =
-                "it is a method of a `#[tco]` trait, so write `tail!(..)` around it".to_owned();
-            site.checks.push(refusal(Question::IsTraitMethod(probe.clone()), advice));
+            // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
+            if call.is_method() && function.trait_path().is_none() {
+                let advice = "it is a method of a `#[tco]` trait, so write `tail!(..)` around it";
+                site.checks.push(refusal(Question::IsTraitMethod(probe), advice.to_owned()));
+            } else {
+                site.attempts.push(Attempt::Provided(probe));
+            }
         }
-        site.attempts.push(Attempt::Annotated { probe, only_if });
     }
     Ok(())
 }

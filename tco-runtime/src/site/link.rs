@@ -83,6 +83,12 @@ impl<A> Link<Again<(), ()>, A> {
 }
 
 impl<A: Arguments, R> Link<Dynamic<A, R>, A> {
+    /// The same signature, for a callee that may prove to be the running function.
+    #[inline(always)]
+    pub fn restart(self) -> Link<Again<(), ()>, A> {
+        Link::new(Again(PhantomData))
+    }
+
     #[inline(always)]
     pub fn dynamic<const N: usize>(_: Arity<N>, callee: A::Entry<R>) -> Self
     where

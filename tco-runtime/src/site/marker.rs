@@ -39,6 +39,7 @@ pub struct TraitMethod<Safety, Kind>(PhantomData<(Safety, Kind)>);
 impl<Safety, Kind> TraitMethod<Safety, Kind> {
     pub const MARKER: Self = TraitMethod(PhantomData);
 
+    #[inline(always)]
     pub fn __tco_is_trait_method(&self) -> Yes {
         Yes
     }
@@ -79,6 +80,7 @@ pub trait Otherwise {
         No
     }
 
+    #[inline(always)]
     fn __tco_is_trait_method(&self) -> No {
         No
     }

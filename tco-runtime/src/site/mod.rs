@@ -20,9 +20,9 @@ pub mod fallback {
     pub use super::identity::Different as _;
     pub use super::link::{NotAReference as _, Unlike as _, Unlinkable as _};
     pub use super::marker::{Otherwise as _, Unmarked as _};
-    pub use super::pointer::NotRaw as _;
-    pub use super::receiver::{Borrow as _, Copied as _, Move as _};
-    pub use super::resolution::{Intercepted as _, Pointer as _};
+    pub use super::pointer::{NotRaw as _, Opaque as _};
+    pub use super::receiver::{Borrow as _, Copied as _, Move as _, NotProvided as _};
+    pub use super::resolution::{Found as _, Intercepted as _, Pointer as _};
 }
 
 pub mod exports {
@@ -36,6 +36,6 @@ pub mod exports {
     pub use super::marker::{Chained, Isolated, Leaf, Linked, TraitMethod};
     pub use super::pointer::{Borrowed, Cursor};
     pub use super::receiver::{Exactly, Owned, Shared, Unique};
-    pub use super::resolution::{Clear, Reference, walk};
+    pub use super::resolution::{Clear, Reference, everything, walk};
     pub use super::verdict::{Never, No, Verdict, Witness, Yes, any, dead, infer};
 }

@@ -1,8 +1,10 @@
-//! Finds a borrow that an argument turns into a raw pointer, which the borrow checker would miss.
+//! Questions about pointers among the arguments: raw ones, which the borrow checker would miss, and
+//! those to a `dyn` type.
 
 use core::marker::PhantomData;
 
 use super::held::NoCall;
+
 use super::verdict::{No, Yes};
 use crate::arguments::Arguments;
 use crate::call::Call;
@@ -66,3 +68,36 @@ pub trait NotRaw: Sized {
 }
 
 impl<List> NotRaw for Cursor<List> {}
+
+/// A type whose methods are called directly. Those of a `dyn` type are reached through a shim.
+pub trait Concrete {}
+impl<T> Concrete for T {}
+impl<T> Concrete for [T] {}
+impl Concrete for str {}
+
+impl<First: core::ops::Deref, Rest> Cursor<(First, Rest)> {
+    pub fn __tco_pointee(self) -> Pointee<First::Target> {
+        Pointee(PhantomData)
+    }
+}
+
+pub struct Pointee<T: ?Sized>(PhantomData<T>);
+
+impl<T: ?Sized + Concrete> Pointee<T> {
+    pub fn __tco_may_be_dyn(self) -> No {
+        No
+    }
+}
+
+pub trait Opaque: Sized {
+    fn __tco_pointee(self) -> Pointee<()> {
+        Pointee(PhantomData)
+    }
+
+    fn __tco_may_be_dyn(self) -> Yes {
+        Yes
+    }
+}
+
+impl<List> Opaque for Cursor<List> {}
+impl<T: ?Sized> Opaque for Pointee<T> {}

@@ -3,11 +3,12 @@
 use core::marker::PhantomData;
 
 use super::held::{Confirmed, Expects, NoCall, Returning};
-use super::link::{Again, Link, Permits, Plain};
+use super::link::{Again, Link, Permits, Plain, Probe};
 use super::marker::{Linked, TraitMethod};
 use super::verdict::{No, Witness, Yes, dead};
 use crate::arguments::{Arguments, Counts, MethodArguments};
 use crate::call::{Call, Dynamic, Static};
+use crate::frame::Safe;
 
 /// Borrows a receiver with method-call syntax, which does not add a reference to one that is there.
 pub trait Borrow {
@@ -307,3 +308,56 @@ impl<M: Method> Witness<M> {
         Link::new(Static(twin))
     }
 }
+
+/// The receiver that a method of this kind takes, in a caller of type `This` that receives `Own`.
+pub trait Takes<'a, This: ?Sized, Own> {
+    type Receiver;
+}
+
+impl<'a, This: ?Sized + 'a, Own> Takes<'a, This, Own> for Shared {
+    type Receiver = &'a This;
+}
+
+impl<'a, This: ?Sized + 'a, Own> Takes<'a, This, Own> for Unique {
+    type Receiver = &'a mut This;
+}
+
+impl<This: ?Sized, Own> Takes<'_, This, Own> for Owned {
+    type Receiver = Own;
+}
+
+impl<Safety, Kind, Count, Context: Permits<Safety>>
+    Probe<TraitMethod<Safety, Kind>, Count, Context>
+{
+    /// A link to a trait's method through `twin`, a closure that calls the hidden method.
+    #[inline(always)]
+    pub fn __tco_link_provided<'a, This: ?Sized, Own, Idle, A, R>(
+        self,
+        _: (Witness<This>, Witness<Own>, Idle),
+        twin: A::Twin<R, Safety>,
+    ) -> Link<Static<A, R, Safety>, A>
+    where
+        Kind: Takes<'a, This, Own>,
+        Count: Counts<A>,
+        A: MethodArguments<Receiver = Kind::Receiver>,
+    {
+        Link::new(Static(twin))
+    }
+}
+
+/// For any other callee, the closure is given the call site's own type, which has the hidden method.
+pub trait NotProvided<Count>: Sized {
+    #[inline(always)]
+    fn __tco_link_provided<This: ?Sized, Own, Idle, A: MethodArguments<Receiver = Idle>>(
+        self,
+        _: (Witness<This>, Witness<Own>, Idle),
+        _: A::Twin<(), Safe>,
+    ) -> Plain
+    where
+        Count: Counts<A>,
+    {
+        Plain
+    }
+}
+
+impl<Marker, Count, Context> NotProvided<Count> for Probe<Marker, Count, Context> {}

@@ -169,3 +169,65 @@ impl Plain {
         dead()
     }
 }
+
+/// For `tail!`, whose target is wherever a hidden method is found: every type that `T` leads to.
+pub struct Everything<T: ?Sized, const DEPTH: usize>(PhantomData<T>);
+
+pub fn everything<T: ?Sized>(_: &T) -> Everything<T, 2> {
+    dead()
+}
+
+impl<T: ?Sized> Deref for Everything<T, 2> {
+    type Target = Everything<T, 1>;
+    fn deref(&self) -> &Self::Target {
+        dead()
+    }
+}
+
+impl<T: ?Sized> Deref for Everything<T, 1> {
+    type Target = Everything<T, 0>;
+    fn deref(&self) -> &Self::Target {
+        dead()
+    }
+}
+
+impl<T: ?Sized + Deref<Target: Deref>> Everything<T, 2> {
+    pub fn start(&self) -> Walk<ThreeSteps<T>> {
+        dead()
+    }
+}
+
+impl<T: ?Sized + Deref> Everything<T, 1> {
+    pub fn start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
+        dead()
+    }
+}
+
+impl<T: ?Sized> Everything<T, 0> {
+    pub fn start(&self) -> Walk<Step<T, Yes>> {
+        dead()
+    }
+}
+
+impl<Steps> Walk<Steps> {
+    /// `_` is the next sample's answer for the hidden method.
+    pub fn unless<Answer>(self, _: Answer) -> Searched<Steps, Answer> {
+        dead()
+    }
+}
+
+pub struct Searched<Steps, Answer>(PhantomData<(Steps, Answer)>);
+
+impl<Steps> Searched<Steps, Clear> {
+    pub fn __tco_search_on(self) -> Walk<Steps> {
+        dead()
+    }
+}
+
+pub trait Found: Sized {
+    fn __tco_search_on(self) -> Walk<Yes> {
+        dead()
+    }
+}
+
+impl<Steps, Answer> Found for Searched<Steps, Answer> {}
