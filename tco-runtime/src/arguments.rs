@@ -18,6 +18,10 @@ pub trait Arguments: Sized {
     fn entry_address<R>(entry: Self::Entry<R>) -> *mut ();
     fn twin_address<R, Safety>(twin: Self::Twin<R, Safety>) -> *mut ();
 
+    /// Calls `rare` out of line. The arguments stay in their registers on the way there, so the
+    /// caller's common path needs no stack frame.
+    fn cold<X, Y, R>(self, x: X, y: Y, rare: impl FnOnce(Self, X, Y) -> R) -> R;
+
     /// # Safety
     /// The callee's own requirements must hold.
     unsafe fn call_entry<R>(self, entry: Self::Entry<R>) -> R;
@@ -74,6 +78,20 @@ macro_rules! tuples {
             #[inline(always)]
             fn twin_address<R, Safety>(twin: Self::Twin<R, Safety>) -> *mut () {
                 twin as *mut ()
+            }
+
+            #[inline(always)]
+            fn cold<X, Y, R>(self, x: X, y: Y, rare: impl FnOnce(Self, X, Y) -> R) -> R {
+                #[cold]
+                #[inline(never)]
+                #[allow(clippy::too_many_arguments)]
+                fn apart<$($T,)* X, Y, R>(
+                    $($T: $T,)* x: X, y: Y, rare: impl FnOnce(($($T,)*), X, Y) -> R,
+                ) -> R {
+                    rare(($($T,)*), x, y)
+                }
+                let ($($T,)*) = self;
+                apart($($T,)* x, y, rare)
             }
 
             #[inline(always)]

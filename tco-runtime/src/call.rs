@@ -81,8 +81,13 @@ impl<A: Arguments, R, Safety> Descriptor<R> for Call<Static<A, R, Safety>, A> {
 impl<A: Arguments, R, Safety> Target<A, R> for Static<A, R, Safety> {
     #[inline(always)]
     fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
-        let target = self;
-        inside.jump(Call { target, arguments })
+        if inside.excess() == 0 {
+            // SAFETY: see `Call`; its arguments outlive the frame.
+            return unsafe { arguments.call_twin(self.0, Cx::new(inside)) };
+        }
+        arguments.cold(inside, self, |arguments, inside, target| {
+            inside.defer(Call { target, arguments })
+        })
     }
 }
 
@@ -98,19 +103,36 @@ impl<A: Arguments, R> Descriptor<R> for Call<Dynamic<A, R>, A> {
     }
 }
 
+impl<A: Arguments, R> Dynamic<A, R> {
+    /// # Safety
+    /// `twin` must be what the table of twins holds for this address.
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    unsafe fn through(self, twin: *mut ()) -> Static<A, R, frame::Unsafe> {
+        // SAFETY: the function at this address recorded its own twin, which has the same signature
+        // plus a `Cx`, and the layout of a `Cx` does not depend on its marker.
+        Static(unsafe { core::mem::transmute_copy(&twin) })
+    }
+}
+
 impl<A: Arguments, R> Target<A, R> for Dynamic<A, R> {
     #[inline(always)]
     fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
         #[cfg(feature = "std")]
-        if let Some(twin) = flag::twin_of(A::entry_address(self.0)) {
-            // SAFETY: the function at this address recorded its own twin, which has the same
-            // signature plus a `Cx`, and the layout of a `Cx` does not depend on its marker.
-            let twin = unsafe { core::mem::transmute_copy(&twin) };
-            return Static::<A, R, frame::Unsafe>(twin).continue_with(arguments, inside);
+        if let Some(twin) = flag::twin_in_first_place(A::entry_address(self.0), inside.excess()) {
+            // SAFETY: it is from the table.
+            let target = unsafe { self.through(twin) };
+            return Call { target, arguments }.run(inside);
         }
-        // The ordinary call lasts until the chain ends, so it starts from an unwound stack.
-        let target = self;
-        inside.defer(Call { target, arguments })
+        arguments.cold(inside, self, |arguments, inside, target| {
+            #[cfg(feature = "std")]
+            if let Some(twin) = flag::twin_of(A::entry_address(target.0)) {
+                // SAFETY: it is from the table.
+                return unsafe { target.through(twin) }.continue_with(arguments, inside);
+            }
+            // The ordinary call may last until the chain ends, so it starts from an unwound stack.
+            inside.defer(Call { target, arguments })
+        })
     }
 }
 

@@ -44,7 +44,16 @@ fn bucket(entry: *mut ()) -> &'static Record {
     &TABLE[entry.addr() / step % BUCKETS]
 }
 
+/// The common case of [`twin_of`], provided that `veto` is zero. One branch tests both.
 #[inline(always)]
+pub(crate) fn twin_in_first_place(entry: *mut (), veto: usize) -> Option<*mut ()> {
+    let record = bucket(entry);
+    let difference = record.entry.load(Acquire).addr() ^ entry.addr();
+    let twin = record.twin.load(Relaxed);
+    (difference | veto == 0).then_some(twin)
+}
+
+#[inline]
 pub(crate) fn twin_of(entry: *mut ()) -> Option<*mut ()> {
     let mut record = bucket(entry);
     while record.entry.load(Acquire) != entry {

@@ -89,15 +89,13 @@ impl Inside {
         Done(PhantomData)
     }
 
-    /// Continues the chain with `call`: on the spot while there is headroom, else from the frame.
+    /// Zero if a call may run on the spot.
     #[inline(always)]
-    pub fn jump<R>(self, call: impl Descriptor<R>) -> Done<R> {
-        if headroom::remains(self.0.addr()) { call.run(self) } else { self.defer(call) }
+    pub(crate) fn excess(self) -> usize {
+        headroom::excess(self.0.addr())
     }
 
     /// Leaves `call` for the trampoline to run once the stack has unwound.
-    #[cold]
-    #[inline(never)]
     pub(crate) fn defer<R, D: Descriptor<R>>(self, call: D) -> Done<R> {
         let frame = self.0.cast::<Frame<R>>();
         // SAFETY: the frame is live and was made for `R`.

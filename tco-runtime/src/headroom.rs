@@ -4,12 +4,12 @@
 /// keeps the bound whatever the optimiser does.
 const HEADROOM: usize = 4096;
 
-/// Whether the stack pointer is within [`HEADROOM`] below the trampoline's frame at `frame`.
+/// Zero if the stack pointer is within [`HEADROOM`] below the trampoline's frame at `frame`.
 #[inline(always)]
-pub(crate) fn remains(frame: usize) -> bool {
+pub(crate) fn excess(frame: usize) -> usize {
     match stack_pointer() {
-        Some(top) => frame.wrapping_sub(top) < HEADROOM,
-        None => false,
+        Some(top) => frame.wrapping_sub(top) / HEADROOM,
+        None => 1,
     }
 }
 

@@ -1,0 +1,115 @@
+//! The workloads as loops.
+
+pub mod numeric {
+    pub fn run(mut n: u64, mut state: u64) -> u64 {
+        while n != 0 {
+            state = crate::input::mix(state, n);
+            n -= 1;
+        }
+        state
+    }
+}
+
+pub mod ping_pong {
+    pub fn run(mut n: u64, mut state: u64) -> u64 {
+        while n != 0 {
+            state = state.rotate_left(1) ^ n;
+            if n == 1 {
+                break;
+            }
+            state = state.wrapping_add(n - 1);
+            n -= 2;
+        }
+        state
+    }
+}
+
+pub mod lexer {
+    pub fn run(mut text: &[u8], mut sum: u64) -> u64 {
+        while let [first, rest @ ..] = text {
+            text = rest;
+            if first.is_ascii_digit() {
+                sum += 1;
+                while let [digit @ b'0'..=b'9', rest @ ..] = text {
+                    (text, sum) = (rest, sum + u64::from(*digit));
+                }
+            } else if first.is_ascii_lowercase() {
+                sum += 1000;
+                while let [b'a'..=b'z', rest @ ..] = text {
+                    (text, sum) = (rest, sum + 1);
+                }
+            }
+        }
+        sum
+    }
+}
+
+pub mod match_vm {
+    use crate::input::{Op, Vm};
+
+    pub fn run(vm: &mut Vm, mut pc: usize, mut value: u64) -> u64 {
+        loop {
+            pc += 1;
+            match vm.code[pc - 1] {
+                Op::Add => value = value.wrapping_add(vm.laps),
+                Op::Rotate => value = value.rotate_left(5),
+                Op::Flip => value = !value,
+                Op::Repeat => {
+                    vm.laps -= 1;
+                    pc = if vm.laps == 0 { pc } else { 0 };
+                }
+                Op::Halt => return value,
+            }
+        }
+    }
+}
+
+/// A loop that calls each handler through a table.
+pub mod threaded_vm {
+    use crate::input::Vm;
+
+    type Handler = fn(&mut Vm, usize, u64) -> (usize, u64);
+
+    const HALTED: usize = usize::MAX;
+
+    static TABLE: [Handler; 5] = [
+        |vm, pc, value| (pc + 1, value.wrapping_add(vm.laps)),
+        |_, pc, value| (pc + 1, value.rotate_left(5)),
+        |_, pc, value| (pc + 1, !value),
+        |vm, pc, value| {
+            vm.laps -= 1;
+            (if vm.laps == 0 { pc + 1 } else { 0 }, value)
+        },
+        |_, _, value| (HALTED, value),
+    ];
+
+    pub fn run(vm: &mut Vm, mut pc: usize, mut value: u64) -> u64 {
+        while pc != HALTED {
+            (pc, value) = TABLE[vm.code[pc] as usize](vm, pc, value);
+        }
+        value
+    }
+}
+
+pub mod scanner {
+    use crate::input::{Malformed, digit, letter, split};
+
+    pub fn run(mut text: &[u8], mut sum: u64) -> Result<u64, Malformed> {
+        while let Ok((mut byte, mut rest)) = split(text) {
+            loop {
+                sum = sum.checked_add(letter(byte)?).ok_or(Malformed)?;
+                (byte, rest) = split(rest)?;
+                if byte == b'=' {
+                    break;
+                }
+            }
+            (byte, rest) = split(rest)?;
+            while byte != b';' {
+                sum = sum.checked_add(digit(byte)?).ok_or(Malformed)?;
+                (byte, rest) = split(rest)?;
+            }
+            text = rest;
+        }
+        Ok(sum)
+    }
+}

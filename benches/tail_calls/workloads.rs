@@ -1,0 +1,174 @@
+//! The recursive workloads, written once for every way of making tail calls.
+//!
+//! `$group` stands above a workload's module, `$each` above each function, and `$call` before each
+//! tail call. The functions of one workload have one signature, as `become` requires.
+
+/// The workloads that every contender can express.
+macro_rules! common {
+    (#[$group:meta] #[$each:meta] $($call:tt)*) => {
+        #[$group]
+        pub mod numeric {
+            #[$each]
+            pub fn run(n: u64, state: u64) -> u64 {
+                if n == 0 { state } else { $($call)* (run(n - 1, crate::input::mix(state, n))) }
+            }
+        }
+
+        #[$group]
+        pub mod ping_pong {
+            #[$each]
+            pub fn run(n: u64, state: u64) -> u64 {
+                if n == 0 { state } else { $($call)* (pong(n - 1, state.rotate_left(1) ^ n)) }
+            }
+
+            #[$each]
+            fn pong(n: u64, state: u64) -> u64 {
+                if n == 0 { state } else { $($call)* (run(n - 1, state.wrapping_add(n))) }
+            }
+        }
+
+        #[$group]
+        pub mod lexer {
+            #[$each]
+            pub fn run(text: &[u8], sum: u64) -> u64 {
+                match text {
+                    [] => sum,
+                    [b'0'..=b'9', rest @ ..] => $($call)* (number(rest, sum + 1)),
+                    [b'a'..=b'z', rest @ ..] => $($call)* (word(rest, sum + 1000)),
+                    [_, rest @ ..] => $($call)* (run(rest, sum)),
+                }
+            }
+
+            #[$each]
+            fn number(text: &[u8], sum: u64) -> u64 {
+                match text {
+                    [digit @ b'0'..=b'9', rest @ ..] => $($call)* (number(rest, sum + u64::from(*digit))),
+                    _ => $($call)* (run(text, sum)),
+                }
+            }
+
+            #[$each]
+            fn word(text: &[u8], sum: u64) -> u64 {
+                match text {
+                    [b'a'..=b'z', rest @ ..] => $($call)* (word(rest, sum + 1)),
+                    _ => $($call)* (run(text, sum)),
+                }
+            }
+        }
+
+        #[$group]
+        pub mod match_vm {
+            use crate::input::{Op, Vm};
+
+            #[$each]
+            pub fn run(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                match vm.code[pc] {
+                    Op::Add => $($call)* (add(vm, pc, value)),
+                    Op::Rotate => $($call)* (rotate(vm, pc, value)),
+                    Op::Flip => $($call)* (flip(vm, pc, value)),
+                    Op::Repeat => $($call)* (repeat(vm, pc, value)),
+                    Op::Halt => value,
+                }
+            }
+
+            #[$each]
+            fn add(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                let value = value.wrapping_add(vm.laps);
+                $($call)* (run(vm, pc + 1, value))
+            }
+
+            #[$each]
+            fn rotate(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                $($call)* (run(vm, pc + 1, value.rotate_left(5)))
+            }
+
+            #[$each]
+            fn flip(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                $($call)* (run(vm, pc + 1, !value))
+            }
+
+            #[$each]
+            fn repeat(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                vm.laps -= 1;
+                let next = if vm.laps == 0 { pc + 1 } else { 0 };
+                $($call)* (run(vm, next, value))
+            }
+        }
+    };
+}
+
+/// A scanner of `key=value;` fields with `?` in every function.
+macro_rules! scanner {
+    (#[$group:meta] #[$each:meta] $($call:tt)*) => {
+        #[$group]
+        pub mod scanner {
+            use crate::input::{Malformed, digit, letter, split};
+
+            #[$each]
+            pub fn run(text: &[u8], sum: u64) -> Result<u64, Malformed> {
+                let Ok((first, rest)) = split(text) else { return Ok(sum) };
+                $($call)* (key(rest, sum.checked_add(letter(first)?).ok_or(Malformed)?))
+            }
+
+            #[$each]
+            fn key(text: &[u8], sum: u64) -> Result<u64, Malformed> {
+                match split(text)? {
+                    (b'=', rest) => $($call)* (value(rest, sum)),
+                    (byte, rest) => $($call)* (key(rest, sum.checked_add(letter(byte)?).ok_or(Malformed)?)),
+                }
+            }
+
+            #[$each]
+            fn value(text: &[u8], sum: u64) -> Result<u64, Malformed> {
+                match split(text)? {
+                    (b';', rest) => $($call)* (run(rest, sum)),
+                    (byte, rest) => $($call)* (value(rest, sum.checked_add(digit(byte)?).ok_or(Malformed)?)),
+                }
+            }
+        }
+    };
+}
+
+/// The machine of `match_vm`, with each handler jumping through a table.
+macro_rules! threaded_vm {
+    (#[$group:meta] #[$each:meta] $($call:tt)*) => {
+        #[$group]
+        pub mod threaded_vm {
+            use crate::input::Vm;
+
+            static TABLE: [fn(&mut Vm, usize, u64) -> u64; 5] = [add, rotate, flip, repeat, halt];
+
+            pub fn run(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                TABLE[vm.code[pc] as usize](vm, pc, value)
+            }
+
+            #[$each]
+            fn add(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                let value = value.wrapping_add(vm.laps);
+                $($call)* (TABLE[vm.code[pc + 1] as usize](vm, pc + 1, value))
+            }
+
+            #[$each]
+            fn rotate(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                $($call)* (TABLE[vm.code[pc + 1] as usize](vm, pc + 1, value.rotate_left(5)))
+            }
+
+            #[$each]
+            fn flip(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                $($call)* (TABLE[vm.code[pc + 1] as usize](vm, pc + 1, !value))
+            }
+
+            #[$each]
+            fn repeat(vm: &mut Vm, pc: usize, value: u64) -> u64 {
+                vm.laps -= 1;
+                let next = if vm.laps == 0 { pc + 1 } else { 0 };
+                $($call)* (TABLE[vm.code[next] as usize](vm, next, value))
+            }
+
+            #[$each]
+            fn halt(_: &mut Vm, _: usize, value: u64) -> u64 {
+                value
+            }
+        }
+    };
+}
