@@ -6,8 +6,16 @@ use crate::site::exports::Returns;
 #[cfg(feature = "std")]
 use crate::{flag, introduce};
 
+/// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
+/// because a debug build keeps a copy for each function that they pass through.
+const fn is_large<A>() -> bool {
+    size_of::<A>() > 1024
+}
+
 /// Where a call goes.
 pub trait Target<A, R>: Copy {
+    const IS_STATIC: bool;
+
     /// Continues the chain at this target.
     fn continue_with(self, arguments: A, inside: Inside) -> Done<R>;
 }
@@ -53,7 +61,11 @@ impl<T, A> Call<T, A> {
     pub fn continue_in<R>(self, inside: Inside) -> Done<R>
     where
         T: Target<A, R>,
+        Self: Descriptor<R>,
     {
+        if const { T::IS_STATIC && is_large::<A>() } {
+            return inside.defer(self);
+        }
         self.target.continue_with(self.arguments, inside)
     }
 
@@ -65,6 +77,7 @@ impl<T, A> Call<T, A> {
     pub unsafe fn run_to_end<R>(self) -> R
     where
         T: Target<A, R>,
+        Self: Descriptor<R>,
     {
         frame::start(|inside| self.continue_in(inside))
     }
@@ -79,6 +92,8 @@ impl<A: Arguments, R, Safety> Descriptor<R> for Call<Static<A, R, Safety>, A> {
 }
 
 impl<A: Arguments, R, Safety> Target<A, R> for Static<A, R, Safety> {
+    const IS_STATIC: bool = true;
+
     #[inline(always)]
     fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
         if inside.excess() == 0 {
@@ -116,6 +131,8 @@ impl<A: Arguments, R> Dynamic<A, R> {
 }
 
 impl<A: Arguments, R> Target<A, R> for Dynamic<A, R> {
+    const IS_STATIC: bool = false;
+
     #[inline(always)]
     fn continue_with(self, arguments: A, inside: Inside) -> Done<R> {
         #[cfg(feature = "std")]
@@ -167,6 +184,9 @@ pub unsafe fn enter<A: Arguments, R, Safety>(
     if flag::is_raised_for(A::entry_address(entry)) {
         // SAFETY: the caller's promises, and the test above.
         return unsafe { introduce::answer(first, is_unwrapped) };
+    }
+    if const { is_large::<A>() } {
+        return frame::drive::<R, (Call<Static<A, R, Safety>, A>, [u8; frame::SLACK]), _>(first);
     }
     frame::start(first)
 }

@@ -6,7 +6,7 @@ use core::mem::{MaybeUninit, offset_of};
 use crate::headroom;
 
 /// Spare bytes in a new slot, so that descriptors of similar size share one trampoline.
-const SLACK: usize = 128;
+pub(crate) const SLACK: usize = 128;
 
 /// The result of a chain of calls, and room for the next call.
 ///

@@ -162,7 +162,11 @@ impl SiteWriter<'_> {
         self.deep_value(deep, &call)
     }
 
-    /// Statements that leave `'__tco_deep` with the call's value, if it resolves to the member.
+    pub fn deep_label(&self) -> syn::Lifetime {
+        syn::Lifetime::new(&format!("'__tco_deep_{}", self.index), self.w.span)
+    }
+
+    /// Statements that break to the site's label with the call's value, if it resolves to the member.
     pub fn deep_call_if_reached(&mut self, deep: &DeepCall, member: &Member) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Member { owner, receives, is_caller } = member;
@@ -193,6 +197,7 @@ impl SiteWriter<'_> {
             self.deep_value(deep, &code!(w=> <#owner>::#hidden #turbofish(#(#names,)* #last)));
         let verdict = w.numbered("verdict", self.verdicts.len());
         self.verdicts.push(verdict.clone());
+        let label = self.deep_label();
         code! {w=>
             let #verdict = #rt::Verdict::unknown();
             #[allow(unreachable_code)]
@@ -202,7 +207,7 @@ impl SiteWriter<'_> {
                 match #verdict.settle(#joined.__tco_arguments()) {
                     (#(#names,)*) => {
                         #tie
-                        break '__tco_deep #verdict.keep(#value).unwrap();
+                        break #label #verdict.keep(#value).unwrap();
                     }
                 }
             }

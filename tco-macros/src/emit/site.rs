@@ -79,6 +79,7 @@ impl Rewriter for Sites<'_> {
             needs: &mut self.needs,
             verdicts: Vec::new(),
             style: self.style,
+            index,
             call,
             head,
             arguments,
@@ -131,6 +132,7 @@ pub enum Exit {
 pub struct SiteWriter<'a> {
     pub(super) w: Writer<'a>,
     pub call: &'a Call,
+    pub index: usize,
     pub style: Style,
     /// The callee, or the receiver of a method.
     pub head: Expr,
@@ -186,8 +188,8 @@ impl SiteWriter<'_> {
         if if_reached.is_empty() {
             return code!(w=> ({ #block #value }));
         }
-        let rt = &w.rt;
-        code! {w=> ('__tco_deep: {
+        let (rt, label) = (&w.rt, self.deep_label());
+        code! {w=> (#label: {
             let __tco_type = #rt::Witness::unknown();
             #block #if_reached
             __tco_type.pass(#value)

@@ -80,10 +80,14 @@ pub fn is_running<Method, Closure>(_: &Method, closure: Closure) -> bool {
 /// the function's. A probe can find another's marker, as when a plain function shadows a glob import.
 #[inline(always)]
 pub(crate) fn belongs_to<Owner: ?Sized, Function>(suffix: &str) -> bool {
-    let owner = type_name::<Owner>();
+    let (owner, function) = (type_name::<Owner>(), type_name::<Function>());
+    // The common case comes first, for the sake of debug builds.
+    if function == owner {
+        return true;
+    }
     // A companion with the name of a primitive type is a module that holds the type.
     let owner = owner.strip_suffix("::__Tco").unwrap_or(owner);
-    let function = type_name::<Function>();
+
     let rest = match function.strip_prefix(owner) {
         Some(rest) => Some(rest),
         None if suffix.is_empty() => None,
