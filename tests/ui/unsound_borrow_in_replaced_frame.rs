@@ -1,0 +1,15 @@
+use tco::tco;
+
+#[tco(deep)]
+mod walk {
+    pub fn start(n: u32) -> usize {
+        let text = n.to_string();
+        length(n, &text)
+    }
+
+    fn length(n: u32, text: &str) -> usize {
+        if n == 0 { 0 } else { text.len() + start(n - 1) }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use tco::tco;
+
+#[derive(Clone, Copy)]
+struct Word([u8; 8]);
+
+#[tco]
+impl Word {
+    fn start(self) -> u8 {
+        first(&self.0)
+    }
+}
+
+#[tco]
+fn first(bytes: &[u8; 8]) -> u8 {
+    bytes[0]
+}
+
+fn main() {}
