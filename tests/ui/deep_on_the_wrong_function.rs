@@ -1,0 +1,25 @@
+use tco::tco;
+
+#[tco(deep)]
+const fn sum(n: u32) -> u32 {
+    if n == 0 { 0 } else { n + sum(n - 1) }
+}
+
+#[tco(deep)]
+async fn wait(n: u32) -> u32 {
+    if n == 0 { 0 } else { 1 + Box::pin(wait(n - 1)).await }
+}
+
+struct Countdown(u32);
+
+#[tco(deep)]
+impl Iterator for Countdown {
+    type Item = u32;
+
+    fn next(&mut self) -> Option<u32> {
+        self.0 = self.0.checked_sub(1)?;
+        Some(self.next()? + 1)
+    }
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use tco::tco;
+
+#[tco]
+fn wrong_argument(n: u32) -> u32 {
+    if n == 0 { 0 } else { wrong_argument("one") }
+}
+
+#[tco]
+fn missing_unsafe(at: *const u32) -> u32 {
+    if at.is_null() { wrong_argument(0) } else { *at }
+}
+
+fn main() {}

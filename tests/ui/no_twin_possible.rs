@@ -1,0 +1,25 @@
+use tco::tco;
+
+#[tco]
+const fn even(n: u32) -> bool {
+    n == 0 || odd(n - 1)
+}
+
+#[tco]
+const fn odd(n: u32) -> bool {
+    n != 0 && crate::odd(n - 2)
+}
+
+#[tco]
+mod traced {
+    #[track_caller]
+    pub fn ping(n: u32) {
+        pong(n)
+    }
+
+    fn pong(n: u32) {
+        ping(n)
+    }
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use tco::tco;
+
+#[tco]
+fn coerced(at: *const u32, n: u32) -> bool {
+    if n == 0 { at.is_null() } else { coerced(&n, n - 1) }
+}
+
+#[tco]
+fn passed_on(n: u32) -> bool {
+    coerced(&n, 0)
+}
+
+#[tco]
+fn nested(at: Option<*const u32>, n: u32) {
+    nested(Some(&raw const n), n + u32::from(at.is_none()))
+}
+
+fn main() {}
