@@ -121,6 +121,9 @@ pub fn rewrite(function: &Function, body: &mut Block, rewriter: &mut dyn Rewrite
             scanner.scope.bind_pattern(&typed.pat);
         }
     }
+    if let Some(name) = &function.self_name {
+        scanner.scope.bind(name, Binding::Variable);
+    }
     scanner.block(body, Position::Tail);
     scanner.survey
 }

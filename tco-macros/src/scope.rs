@@ -43,7 +43,7 @@ impl Scope {
         (bindings.find(|binding| *binding != Binding::MaybeVariable)).unwrap_or(uncertain)
     }
 
-    fn bind(&mut self, name: &Ident, binding: Binding) {
+    pub fn bind(&mut self, name: &Ident, binding: Binding) {
         self.0.push((Some(name_of(name)), binding));
     }
 

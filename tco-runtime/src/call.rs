@@ -27,7 +27,7 @@ pub struct Static<A: Arguments, R, Safety>(pub(crate) A::Twin<R, Safety>);
 pub struct Dynamic<A: Arguments, R>(pub(crate) A::Entry<R>);
 
 impl<A: Arguments, R, Safety> Static<A, R, Safety> {
-    /// The other parameters give a closure its signature.
+    /// For [`enter`] only. The other parameters give a closure its signature.
     #[inline(always)]
     pub fn new(_: &A, _: Returns<R>, _: Safety, twin: A::Twin<R, Safety>) -> Self {
         Static(twin)
@@ -48,39 +48,40 @@ impl<A: Arguments, R> Clone for Dynamic<A, R> {
     }
 }
 
-/// A descriptor: a target with its arguments. It is inert without an [`Inside`], and the code that
-/// holds one has had its calls checked for `unsafe` as the user wrote them.
+/// A descriptor: a target with its arguments. Making a target is `unsafe`, so running one is not.
 pub struct Call<T, A> {
     pub(crate) target: T,
     pub(crate) arguments: A,
 }
 
-impl<T, A> Call<T, A> {
-    /// Continues the chain. The caller's locals are gone by now.
+/// What a call site hands to its exit. No other crate can name this, so none can be given an `Inside`.
+pub trait Exit<R> {
+    fn leave(self, inside: Inside) -> Done<R>;
+}
+
+impl<T: Target<A, R>, A, R> Exit<R> for Call<T, A>
+where
+    Self: Descriptor<R>,
+{
     #[inline(always)]
-    pub fn continue_in<R>(self, inside: Inside) -> Done<R>
-    where
-        T: Target<A, R>,
-        Self: Descriptor<R>,
-    {
+    fn leave(self, inside: Inside) -> Done<R> {
         if const { T::IS_STATIC && is_large::<A>() } {
             return inside.defer(self);
         }
         self.target.continue_with(self.arguments, inside)
     }
+}
 
-    /// Runs the chain from here to its end, for a caller that is in no trampoline.
-    ///
-    /// # Safety
-    /// The call must have been checked for `unsafe` as the user wrote it.
-    #[inline(always)]
-    pub unsafe fn run_to_end<R>(self) -> R
-    where
-        T: Target<A, R>,
-        Self: Descriptor<R>,
-    {
-        frame::start(|inside| self.continue_in(inside))
-    }
+/// Continues the chain. The caller's locals are gone by now.
+#[inline(always)]
+pub fn continue_in<R>(call: impl Exit<R>, inside: Inside) -> Done<R> {
+    call.leave(inside)
+}
+
+/// Runs a chain to its end, for a caller that is in no trampoline.
+#[inline(always)]
+pub fn run_to_end<R>(call: impl Exit<R>) -> R {
+    frame::start(|inside| call.leave(inside))
 }
 
 impl<A: Arguments, R, Safety> Descriptor<R> for Call<Static<A, R, Safety>, A> {
@@ -156,7 +157,7 @@ impl<A: Arguments, R> Target<A, R> for Dynamic<A, R> {
 /// The twin of a function that tail-calls no other: ends the chain with an ordinary call.
 #[inline(always)]
 pub fn conclude<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside) -> Done<R> {
-    // SAFETY: see `Call`.
+    // SAFETY: only generated code has an `Inside`, and it passes on the call that it received.
     inside.finish(unsafe { arguments.call_entry(entry) })
 }
 

@@ -48,9 +48,10 @@ pub(crate) unsafe fn call<A: Arguments, R>(
     let call = AssertUnwindSafe(|| unsafe { kept.assume_init_read().call_entry(target.0) });
     match catch_unwind(call) {
         Ok(value) => inside.finish(value),
-        // SAFETY: only `answer` throws this, after it forgot its arguments, and only in the function
-        // that the flag was raised for. That is our callee, as any later caller catches its own.
         Err(payload) if payload.is::<Introduced>() => {
+            // SAFETY: only `answer` throws this, after it forgot its arguments, and only in the entry
+            // that the flag was raised for. That is our callee, as any later caller catches its own.
+
             target.continue_with(unsafe { kept.assume_init() }, inside)
         }
         Err(payload) => resume_unwind(payload),

@@ -30,9 +30,9 @@ pub use trampoline::Trampoline;
 pub mod __private {
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
     pub use crate::arguments::{Arguments, Arity};
-    pub use crate::call::{Static, conclude, enter, forward};
+    pub use crate::call::{Static, conclude, continue_in, enter, forward, run_to_end};
     #[cfg(feature = "alloc")]
-    pub use crate::deep::{Budget, Frames, Later, on_heap};
+    pub use crate::deep::{Body, Budget, Frames, Later, on_heap};
     pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
     pub use crate::poll_once::Called;
     pub use crate::site::exports::*;

@@ -41,7 +41,7 @@ fn a_call_into_another_crate_drops_the_locals_first() {
     #[tco]
     fn leave(log: &Log) -> String {
         let _local = log.noisy("local");
-        tco_other_crate::observe(move || log.take())
+        tco_other_crate::observe(move || log.take(), 2)
     }
     assert_eq!(leave(&Log::default()), "-local");
 }

@@ -159,3 +159,64 @@ fn callees_that_are_no_rust_functions_or_share_a_type_name() {
     }
     assert_eq!([0, 1, 3].map(run), [1, 5, 9]);
 }
+
+trait Apply {
+    fn apply(&mut self, n: u32) -> u32;
+    fn bytes(&self) -> usize;
+}
+
+#[tco]
+impl<F: FnMut(u32) -> u32> Apply for F {
+    fn apply(&mut self, n: u32) -> u32 {
+        self(n)
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+trait Measure {
+    fn len(&self) -> usize;
+}
+
+#[tco]
+impl Measure for &str {
+    fn len(&self) -> usize {
+        (*self).len()
+    }
+}
+
+#[test]
+fn self_may_be_a_closure_or_a_reference() {
+    assert_eq!([(|n| n + 1).apply(1) as usize, (|n| n).bytes(), Measure::len(&"abc")], [2, 0, 3]);
+}
+
+#[test]
+fn a_receiver_may_be_inferred_from_the_call_on_it() {
+    struct Twice;
+    #[tco]
+    impl Twice {
+        fn fold(self, start: u32, step: impl Fn(u32, Result<u32, u8>) -> u32) -> u32 {
+            let once = (1..3).map(Ok).fold(start, &step);
+            (1..3).map(Ok).fold(once, step)
+        }
+    }
+    assert_eq!(Twice.fold(0, |sum, item| sum + item.unwrap()), 6);
+}
+
+mod value {
+    #[tco::tco]
+    pub fn value() -> Option<u32> {
+        Some(1)
+    }
+}
+
+#[test]
+fn a_public_function_without_tail_calls_may_share_its_modules_name() {
+    mod api {
+        pub mod value {}
+        pub use crate::ordinary::value::value;
+    }
+    assert_eq!(api::value(), Some(1));
+}

@@ -7,7 +7,7 @@ const fn even(n: u32) -> bool {
 
 #[tco]
 const fn odd(n: u32) -> bool {
-    n != 0 && crate::odd(n - 2)
+    if n > 9 { crate::odd(n - 2) } else { n != 0 && even(n - 1) }
 }
 
 #[tco]

@@ -64,11 +64,15 @@ pub(super) fn statements(
     for (number, exit) in needs.exits.iter().enumerate() {
         let (label, variable) = exit_names(w, number);
         let leave = match (exit, style) {
-            (Exit::Member, Style::Heap) => code!(w=> return __tco_frames.replace(#variable).await),
+            (Exit::Member, Style::Heap) => {
+                code!(w=> return __tco_frames.replace(__tco_returns, #variable).await)
+            }
             (Exit::Member, _) => code!(w=> return #rt::Later::call(#variable, __tco_budget)),
-            (_, Style::Native | Style::Heap) => code!(w=> return unsafe { #variable.run_to_end() }),
-            _ if is_polled => code!(w=> break '__tco_called #variable.continue_in(__tco_inside)),
-            _ => code!(w=> return #variable.continue_in(__tco_inside)),
+            (_, Style::Native | Style::Heap) => code!(w=> return #rt::run_to_end(#variable)),
+            _ if is_polled => {
+                code!(w=> break '__tco_called #rt::continue_in(#variable, __tco_inside))
+            }
+            _ => code!(w=> return #rt::continue_in(#variable, __tco_inside)),
         };
         inner = code!(w=> let #variable; #label: { #inner } #leave;);
     }

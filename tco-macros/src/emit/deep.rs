@@ -50,7 +50,9 @@ impl Writer<'_> {
 
         let budget = code!(self=> __tco_budget: #rt::Budget);
         let (native_signature, names) = self.hidden_signature(&native, &budget, &output);
-        let on_heap = code!(self=> unsafe { #rt::on_heap(move |__tco_frames| Self::#heap #turbofish(#(#names,)* __tco_frames)) });
+        let first =
+            self.as_unsafe_as_the_function(code!(self=> Self::#heap #turbofish(#(#names,)*)));
+        let on_heap = code!(self=> #rt::on_heap(move || #first));
         let native_body = match has_single_copy(self) {
             true => on_heap,
             false => {
@@ -62,9 +64,11 @@ impl Writer<'_> {
             }
         };
 
-        let frames = code!(self=> __tco_frames: #rt::Frames);
-        let (heap_signature, _) =
-            self.hidden_signature(&heap, &frames, &code!(self=> #rt::capturing!(Future, #output)));
+        let (heap_signature, _) = self.hidden_signature(
+            &heap,
+            &TokenStream::new(),
+            &code!(self=> #rt::Body<#rt::capturing!(Future, #output)>),
+        );
         let heap_body = body::statements(self, survey, plan, &names, Style::Heap);
 
         let (later_signature, _) = self.hidden_signature(
@@ -80,7 +84,13 @@ impl Writer<'_> {
         code! {self=>
             #rt::needs_alloc!();
             #with_body #vis #unsafety #native_signature { #native_body }
-            #plain #vis #unsafety #heap_signature { async move { #heap_body } }
+            #plain #vis #unsafety #heap_signature {
+                let __tco_body = async move {
+                    let __tco_frames = unsafe { #rt::Frames::current() }.await;
+                    #heap_body
+                };
+                unsafe { #rt::Body::new(__tco_body) }
+            }
             #plain #vis #unsafety #later_signature { move |__tco_budget: #rt::Budget| #later_body }
         }
     }
@@ -112,7 +122,7 @@ impl SiteWriter<'_> {
     fn deep_target(&self, deep: &DeepCall) -> (&'static str, TokenStream) {
         let (w, rt) = (&self.w, &self.w.rt);
         match self.style {
-            Style::Heap => ("heap", code!(w=> __tco_frames)),
+            Style::Heap => ("heap", TokenStream::new()),
             Style::Native if deep.is_tail => ("later", TokenStream::new()),
             Style::Native => ("native", code!(w=> __tco_budget)),
             Style::InPlace | Style::Twin => ("native", code!(w=> #rt::Budget::full())),
@@ -129,7 +139,12 @@ impl SiteWriter<'_> {
             return code!(w=> ({ if true { #pointer_checks #variable = #call; break #label; } __tco_returns.any() }));
         }
         match self.style {
-            Style::Heap => code!(w=> __tco_frames.call(#call).await),
+            // The label cannot be reached from an async block that a macro puts around the call.
+            Style::Heap => code! {w=> ({
+                #[allow(unreachable_code)]
+                if false { break '__tco_return __tco_returns.any(); }
+                __tco_frames.call(#call).await
+            })},
             _ => call.clone(),
         }
     }
@@ -168,17 +183,22 @@ impl SiteWriter<'_> {
 
     /// Statements that break to the site's label with the call's value, if it resolves to the member.
     pub fn deep_call_if_reached(&mut self, deep: &DeepCall, member: &Member) -> TokenStream {
-        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        self.if_verdict(None, |this, verdict| this.reached_deep_call(deep, member, verdict))
+    }
+
+    fn reached_deep_call(
+        &mut self,
+        deep: &DeepCall,
+        member: &Member,
+        verdict: &Ident,
+    ) -> TokenStream {
+        let w = self.w.clone();
         let Member { owner, receives, is_caller } = member;
         let name = self.call.name().map(|name| w.own(name));
         let link = match is_caller {
             true => self.own_link(),
             false => {
-                let arity = w.arity(self.call.arity);
-                let link = w.tied(
-                    &code!(w=> #rt::Link::dynamic(#arity, __tco_callee)),
-                    &code!(w=> __tco_callee),
-                );
+                let link = w.dynamic_link(self.call.arity);
                 code!(w=> { let __tco_callee = <#owner>::#name; #link })
             }
         };
@@ -195,20 +215,14 @@ impl SiteWriter<'_> {
         };
         let value =
             self.deep_value(deep, &code!(w=> <#owner>::#hidden #turbofish(#(#names,)* #last)));
-        let verdict = w.numbered("verdict", self.verdicts.len());
-        self.verdicts.push(verdict.clone());
+
         let label = self.deep_label();
         code! {w=>
-            let #verdict = #rt::Verdict::unknown();
-            #[allow(unreachable_code)]
-            if #verdict.holds() {
-                #verdict.gate();
-                #setup
-                match #verdict.settle(#joined.__tco_arguments()) {
-                    (#(#names,)*) => {
-                        #tie
-                        break #label #verdict.keep(#value).unwrap();
-                    }
+            #setup
+            match #verdict.settle(#joined.__tco_arguments()) {
+                (#(#names,)*) => {
+                    #tie
+                    break #label #verdict.keep(#value).unwrap();
                 }
             }
         }

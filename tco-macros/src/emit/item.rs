@@ -32,7 +32,13 @@ impl Items<'_> {
         let (source, rt) = (&function.source, &w.rt);
         let vis = &source.vis;
         let body_moves = self.plan.is_deep || self.has_twin && function.trait_path().is_none();
-        let attrs = w.entry_attributes(body_moves);
+        let mut attrs = w.entry_attributes(body_moves);
+        if self.has_twin {
+            // A twin is found by its entry's address. If a plain function could inline the entry,
+            // a linker might fold the two, though their signatures differ.
+            attrs.retain(|attr| !attr.path().is_ident("inline"));
+            attrs.push(syn::parse_quote!(#[inline(never)]));
+        }
         let has_markers = self.survey.calls.iter().any(|call| call.marker.is_some());
         let is_untouched = self.plan.sites.iter().all(|site| site.is_untouched())
             && self.survey.errors.is_empty()
@@ -188,6 +194,13 @@ impl Items<'_> {
         let (vis, name) = (w.visibility(), w.own(&w.function.sig().ident));
         if PRIMITIVE_TYPES.contains(&w.function.name.as_str()) {
             return self.companion_module(&vis, &name);
+        }
+        // A re-export would carry the companion into a module of its name, as in `use parse::parse`.
+        // That is not worth it for a function that cannot make a chain any longer.
+        let is_public = matches!(w.function.source.vis, syn::Visibility::Public(_));
+        if is_public && !(self.plan.continues_chain() || self.plan.has_loop() || self.plan.is_deep)
+        {
+            return TokenStream::new();
         }
         let marker = self.marker_type(&code!(w=> Self));
         // Where it has nothing to say, it still fails in an impl, whose bare names are not methods.

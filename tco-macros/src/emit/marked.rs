@@ -36,12 +36,10 @@ impl SiteWriter<'_> {
 
     fn by_pointer(&self) -> (TokenStream, TokenStream) {
         let (w, rt, callee, arguments) = (&self.w, &self.w.rt, &self.head, &self.arguments);
-        let (arity, expectation, needs_std) =
-            (w.arity(self.call.arity), self.expectation(), self.needs_std());
+        let (expectation, needs_std) = (self.expectation(), self.needs_std());
         let blanks = arguments.iter().map(|_| code!(w=> #rt::any()));
         let checks_unsafe = w.dead(&code!(w=> let _ = __tco_callee(#(#blanks),*);));
-        let link =
-            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
+        let link = w.dynamic_link(self.call.arity);
         let setup = code! {w=>
             #needs_std
             let __tco_callee = #rt::Callee(#callee).__tco_value();
@@ -64,10 +62,8 @@ impl SiteWriter<'_> {
             &format!("`tail!` cannot eliminate this call, which does not go to `Self::{text}`"),
             "name the method by its path, as in `tail!(Trait::method(self, ..))`",
         ));
-        let (arity, needs_std, as_written) =
-            (w.arity(self.call.arity), self.needs_std(), self.as_dead_code(written));
-        let link =
-            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
+        let (needs_std, as_written) = (self.needs_std(), self.as_dead_code(written));
+        let link = w.dynamic_link(self.call.arity);
         let setup = code! {w=>
             #needs_std
             #as_written
@@ -88,8 +84,8 @@ impl SiteWriter<'_> {
         let reaches = self.sampled(&start, marker.as_ref());
         let name = self.call.name().map(name_of).unwrap_or_default();
         let refusal = self.refuse_if(
-            &code!(w=> #reaches.negate()),
-            &format!("`tail!` cannot eliminate this call, which goes to a method `{name}` that is not `#[tco]`"),
+            // Through the marker, so that this stays quiet if that was not found.
+&code!(w=> __tco_marker.is_static().or(#rt::Yes).and(#reaches.negate())), &format!("`tail!` cannot eliminate this call, which goes to a method `{name}` that is not `#[tco]`"),
             "put `#[tco]` on that method's impl or trait, or remove `tail!`",
         );
         w.dead(&code!(w=> #[allow(unused_allocation)] { #refusal }))
@@ -149,9 +145,11 @@ impl SiteWriter<'_> {
             #rt::needs_std(__tco_marker.is_static());
             let mut __tco_receiver = #rt::None;
             #shared #owned #early
-            let __tco_link = __tco_marker.link((#arity, #context), &__tco_receiver, |__tco_this, #(#names,)* __tco_cx| unsafe {
-                __tco_this.#twin #turbofish(#(#names,)* __tco_cx)
-            });
+            let __tco_link = unsafe {
+                __tco_marker.link((#arity, #context), &__tco_receiver, |__tco_this, #(#names,)* __tco_cx| {
+                    __tco_this.#twin #turbofish(#(#names,)* __tco_cx)
+                })
+            };
         };
         let (rest, expectation) = (self.rest(), self.expectation());
         let call = code! {w=> (match #rest {

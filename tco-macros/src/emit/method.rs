@@ -20,19 +20,17 @@ impl SiteWriter<'_> {
         }
         let link = self.own_link();
         let not_shadowed = self.compile_time_guard(guard);
-        let run_time_guard = self.run_time_guard(guard);
-        self.method_form(&link, not_shadowed, run_time_guard)
+        self.method_form(&link, not_shadowed)
     }
 
     /// In a trait impl, only the arguments tell which impl of a generic trait `self.method(..)` goes to.
     fn trait_method_loop(&mut self) -> Eliminated {
         self.needs.own = true;
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let (name, arity) = (w.own(&w.function.sig().ident), w.arity(self.call.arity));
-        let link =
-            w.tied(&code!(w=> #rt::Link::dynamic(#arity, __tco_callee)), &code!(w=> __tco_callee));
+        let name = w.own(&w.function.sig().ident);
+        let link = w.dynamic_link(self.call.arity);
         let Eliminated { setup, guard, confirmed } =
-            self.method_form(&code!(w=> #link.restart()), None, None);
+            self.method_form(&code!(w=> #link.restart()), None);
         Eliminated {
             setup: code!(w=> let __tco_callee = Self::#name; #setup),
             guard,
@@ -56,12 +54,12 @@ impl SiteWriter<'_> {
                 fn #twin(self, #(#names: (),)* _: #rt::Cx<#rt::Safe>) -> #rt::Done<()> { #rt::dead() }
             }
             #rt::needs_std(#marker.__tco_is_trait_method().negate());
-            #rt::probe(#marker, #arity, #context).__tco_link_provided(
+            unsafe { #rt::probe(#marker, #arity, #context).__tco_link_provided(
                 (#rt::Witness::<Self>::unknown(), #rt::Witness::<#own>::unknown(), Idle),
-                |__tco_this, #(#names,)* __tco_cx| unsafe { __tco_this.#twin(#(#names,)* __tco_cx) },
-            )
+                |__tco_this, #(#names,)* __tco_cx| __tco_this.#twin(#(#names,)* __tco_cx),
+            )}
         }});
-        self.method_form(&link, None, None)
+        self.method_form(&link, None)
     }
 
     pub fn own_link(&mut self) -> TokenStream {
@@ -81,13 +79,8 @@ impl SiteWriter<'_> {
     }
 
     /// The call through `link`, provided that method resolution goes there and `also` is `Yes`.
-    pub fn method_form(
-        &mut self,
-        link: &TokenStream,
-        also: Option<TokenStream>,
-        guard: Option<TokenStream>,
-    ) -> Eliminated {
-        Eliminated { setup: self.resolve(link, also), guard, confirmed: self.join() }
+    pub fn method_form(&mut self, link: &TokenStream, also: Option<TokenStream>) -> Eliminated {
+        Eliminated { setup: self.resolve(link, also), guard: None, confirmed: self.join() }
     }
 
     /// Binds `__tco_link` to `link`, or to `Plain` if the call goes elsewhere.
@@ -102,6 +95,32 @@ impl SiteWriter<'_> {
             #resolve
             let __tco_link = __tco_reaches.value().filter(__tco_link);
         }
+    }
+
+    /// The eliminated form names the receiver several times. One that is not a place is evaluated
+    /// once, so that there is one type to infer.
+    pub fn with_receiver_bound(
+        &mut self,
+        statements: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        if !self.has_computed_receiver() {
+            return statements(self);
+        }
+        let variable: Expr = syn::parse_quote_spanned!(self.w.span=> __tco_computed);
+        let receiver = std::mem::replace(&mut self.head, variable.clone());
+        let written = self.written_receiver.replace(variable);
+        let statements = statements(self);
+        (self.head, self.written_receiver) = (receiver, written);
+        let receiver = &self.head;
+        code!(self.w=> match (#receiver) { mut __tco_computed => { #statements } })
+    }
+
+    pub fn has_computed_receiver(&self) -> bool {
+        self.call.is_method()
+            && matches!(
+                self.head,
+                Expr::Call(_) | Expr::MethodCall(_) | Expr::Try(_) | Expr::Struct(_)
+            )
     }
 
     /// Evaluates the receiver and the arguments for `__tco_link`.

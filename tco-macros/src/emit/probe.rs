@@ -64,10 +64,10 @@ impl Writer<'_> {
         let (rt, arity, context) = (&self.rt, self.arity(call.arity), self.safety(call.in_unsafe));
         self.probe(probe, |marker, twin| match by_address {
             Some(callee) => {
-                code!(self=> #rt::probe(#marker, #arity, #context).__tco_link_by_address(#callee))
+                code!(self=> unsafe { #rt::probe(#marker, #arity, #context).__tco_link_by_address(#callee) })
             }
             None => {
-                let link = code!(self=> #rt::probe(#marker, #arity, #context).__tco_link(#twin));
+                let link = code!(self=> unsafe { #rt::probe(#marker, #arity, #context).__tco_link(#twin) });
                 match call.name().filter(|_| call.is_method()).map(|name| self.hidden("like", name))
                 {
                     Some(like) => self.tied(&link, &code!(self=> Self::#like)),
@@ -75,6 +75,15 @@ impl Writer<'_> {
                 }
             }
         })
+    }
+
+    /// A link to `__tco_callee` by its address.
+    pub(super) fn dynamic_link(&self, arity: usize) -> TokenStream {
+        let (rt, arity) = (&self.rt, self.arity(arity));
+        self.tied(
+            &code!(self=> unsafe { #rt::Link::dynamic(#arity, __tco_callee) }),
+            &code!(self=> __tco_callee),
+        )
     }
 
     /// `link`, through which closures infer as they do for `function`.

@@ -1,6 +1,6 @@
 //! The signatures and attributes of an entry and of the hidden functions beside it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, ReturnType, Signature, Type};
@@ -20,6 +20,12 @@ impl Writer<'_> {
             FnArg::Receiver(receiver) => {
                 receiver.mutability = None;
                 receiver.attrs.clear();
+                // A `self` that was not renamed must be an error, and not the first call's receiver.
+                // Only the arguments of another attribute may still use it.
+                if !(keeps_names && self.function.options.may_be_wrapped) {
+                    receiver.self_token.span =
+                        Span::mixed_site().located_at(receiver.self_token.span);
+                }
                 receiver.self_token.to_token_stream()
             }
             FnArg::Typed(typed) => {

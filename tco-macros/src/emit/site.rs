@@ -79,6 +79,7 @@ impl Rewriter for Sites<'_> {
             needs: &mut self.needs,
             verdicts: Vec::new(),
             style: self.style,
+            is_deep: self.plan.is_deep,
             index,
             call,
             head,
@@ -134,6 +135,7 @@ pub struct SiteWriter<'a> {
     pub call: &'a Call,
     pub index: usize,
     pub style: Style,
+    is_deep: bool,
     /// The callee, or the receiver of a method.
     pub head: Expr,
     pub written_receiver: Option<Expr>,
@@ -157,7 +159,9 @@ impl SiteWriter<'_> {
         let w = self.w.clone();
         let markers = self.call.marker.iter();
         let mut block: TokenStream = markers.map(|path| code!(w=> #path!(@eliminated);)).collect();
-        for check in &site.checks {
+        // Of the copies of a `deep` body, one is enough to report a mistake.
+        let is_checked = !self.is_deep || self.style == Style::Heap;
+        for check in site.checks.iter().filter(|_| is_checked) {
             block.extend(self.check(check, unawaited(written)));
         }
         let certain_member = site.deep.iter().find(|deep| deep.if_reaches.is_none());
@@ -174,7 +178,7 @@ impl SiteWriter<'_> {
 
         // The block still has the call's type and does not diverge, so that no lint changes.
         let value = if is_required {
-            let required = self.required(written);
+            let required = self.with_receiver_bound(|this| this.required(written));
             code!(w=> { #required __tco_returns.any() })
         } else if let Some(deep) = certain_member {
             self.deep_call(deep)
@@ -197,9 +201,39 @@ impl SiteWriter<'_> {
     }
 
     fn attempt(&mut self, attempt: &Attempt) -> TokenStream {
-        let (form, only_if, exit) = match attempt {
+        let guard = match attempt {
             Attempt::Loop(guard) => return self.direct_loop(*guard),
-            Attempt::LoopIfSelf(guard) => (self.loop_if_self(*guard), &[][..], Exit::Loop),
+            Attempt::LoopIfSelf(guard) => self.run_time_guard(*guard),
+            _ => None,
+        };
+        self.if_verdict(guard, |this, verdict| this.eliminated(attempt, verdict))
+    }
+
+    /// Runs `statements` if `guard` holds, and the verdict that they infer.
+    pub fn if_verdict(
+        &mut self,
+        guard: Option<TokenStream>,
+        statements: impl FnOnce(&mut Self, &Ident) -> TokenStream,
+    ) -> TokenStream {
+        let verdict = self.w.numbered("verdict", self.verdicts.len());
+        self.verdicts.push(verdict.clone());
+        let statements = self.with_receiver_bound(|this| statements(this, &verdict));
+        let (rt, guard) = (&self.w.rt, guard.into_iter());
+        code! {self.w=>
+            let #verdict = #rt::Verdict::unknown();
+            #[allow(unreachable_code)]
+            if #verdict.holds() #(&& #guard)* {
+                #verdict.gate();
+                #statements
+            }
+        }
+    }
+
+    fn eliminated(&mut self, attempt: &Attempt, verdict: &Ident) -> TokenStream {
+        let (form, only_if, exit) = match attempt {
+            Attempt::Loop(guard) | Attempt::LoopIfSelf(guard) => {
+                (self.loop_if_self(*guard), &[][..], Exit::Loop)
+            }
             Attempt::Annotated { probe, only_if } => {
                 (self.if_annotated(probe), &only_if[..], Exit::Descriptor)
             }
@@ -212,8 +246,6 @@ impl SiteWriter<'_> {
             }
         };
         let Eliminated { setup, guard, mut confirmed } = form;
-        let verdict = self.w.numbered("verdict", self.verdicts.len());
-        self.verdicts.push(verdict.clone());
         if !only_if.is_empty() {
             let leaves_group = self.w.any_continues_chain(only_if);
             confirmed = code!(self.w=> #leaves_group.filter(#confirmed));
@@ -223,16 +255,7 @@ impl SiteWriter<'_> {
         if let Some(guard) = guard {
             leave = code!(self.w=> if #guard { #leave });
         }
-        let rt = &self.w.rt;
-        code! {self.w=>
-            let #verdict = #rt::Verdict::unknown();
-            #[allow(unreachable_code)]
-            if #verdict.holds() {
-                #verdict.gate();
-                #setup
-                #leave
-            }
-        }
+        quote!(#setup #leave)
     }
 
     /// Statements that evaluate `call` and break out of the body with it.
@@ -276,7 +299,7 @@ impl SiteWriter<'_> {
         }
     }
 
-    pub fn run_time_guard(&mut self, guard: Guard) -> Option<TokenStream> {
+    fn run_time_guard(&mut self, guard: Guard) -> Option<TokenStream> {
         let rt = &self.w.rt;
         self.needs.own |= guard == Guard::IsRunning;
         (guard == Guard::IsRunning).then(|| code!(self.w=> #rt::is_running(__tco_own, || ())))
@@ -298,15 +321,14 @@ impl SiteWriter<'_> {
         self.needs.own = true;
         let (rt, path) = (&self.w.rt, &self.head);
         let link = code!(self.w=> #rt::compare(__tco_own, &#path).__tco_again(__tco_callee));
-        let guard = self.run_time_guard(guard);
-        self.path_form(&link, guard)
+        self.path_form(&link, None)
     }
 
     fn if_annotated(&mut self, probe: &Probe) -> Eliminated {
         let by_address = self.call.turbofish().map(|_| code!(self.w=> *__tco_callee));
         let link = self.w.link(probe, self.call, by_address);
         if self.call.is_method() {
-            return self.method_form(&link, None, None);
+            return self.method_form(&link, None);
         }
         let suffix = match probe {
             Probe::Sibling(_) if self.is_on_self_type() => return self.path_form(&link, None),
@@ -321,8 +343,13 @@ impl SiteWriter<'_> {
     fn if_provided_path(&self, probe: &Probe) -> Eliminated {
         let (w, rt) = (&self.w, &self.w.rt);
         let (arity, context) = (w.arity(self.call.arity), w.safety(self.call.in_unsafe));
-        let link = w.probe(probe, |marker, _| code! {w=>
-            #rt::probe(#marker.__tco_is_trait_method().filter(#marker), #arity, #context).__tco_link_by_address(*__tco_callee)
+        let link = w.probe(probe, |marker, _| {
+            code! {w=>
+                unsafe {
+                    #rt::probe(#marker.__tco_is_trait_method().filter(#marker), #arity, #context)
+                        .__tco_link_by_address(*__tco_callee)
+                }
+            }
         });
         self.path_form(&link, None)
     }
@@ -335,12 +362,11 @@ impl SiteWriter<'_> {
         let (w, rt) = (&self.w, &self.w.rt);
         let (arity, name) = (w.arity(self.call.arity), self.call.name());
         let in_trait = name.map(|name| w.sibling_path(name));
-        let link =
-            code!(w=> #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee));
+        let link = code!(w=> unsafe { #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee) });
         if self.call.is_method() {
             let link = w.tied(&link, &code!(w=> *__tco_callee));
             let link = code!(w=> { let __tco_callee = &Self::#name; #link });
-            return self.method_form(&link, None, None);
+            return self.method_form(&link, None);
         }
         self.path_form(&link, None)
     }
@@ -348,8 +374,10 @@ impl SiteWriter<'_> {
     fn path_form(&self, link: &TokenStream, guard: Option<TokenStream>) -> Eliminated {
         let (w, path, arguments) = (&self.w, &self.head, &self.arguments);
         let (arity, expectation) = (w.arity(self.call.arity), self.expectation());
-        let picked =
-            w.tied(&code!(w=> __tco_link.pick(#arity, *__tco_callee)), &code!(w=> *__tco_callee));
+        let picked = w.tied(
+            &code!(w=> unsafe { __tco_link.pick(#arity, *__tco_callee) }),
+            &code!(w=> *__tco_callee),
+        );
         let stand_in = code!(w=> #picked.pack());
         Eliminated {
             setup: code!(w=> let __tco_callee = &#path; let __tco_link = #link;),

@@ -1,6 +1,7 @@
 //! The call stack on the heap. A frame is a function's body as a future; it pends to make a call.
 
 use core::alloc::Layout;
+use core::future::poll_fn;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::pin::Pin;
@@ -8,6 +9,7 @@ use core::ptr;
 use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use super::arena::Arena;
+use crate::site::exports::Returns;
 
 #[repr(C)]
 struct Frame<F: Future> {
@@ -127,24 +129,48 @@ impl Drop for Stack {
     }
 }
 
-/// The running stack. Only generated code holds one, under a name that user code cannot write, and
-/// it awaits each call at once. It has no lifetime, so that hidden signatures elide as the user's do.
+/// A function's body, which only the driver can poll. Hidden functions are found by name, and user
+/// code can define any name, but it can only pass a real one of these along.
+pub struct Body<F>(F);
+
+impl<F: Future> Body<F> {
+    /// # Safety
+    /// `block` must be an async block that keeps the rules of [`Frames`].
+    #[inline(always)]
+    pub unsafe fn new(block: F) -> Self {
+        Body(block)
+    }
+}
+
+/// The running stack. Only a [`Body`] holds one, under a name that user code cannot write, and it
+/// awaits each call at once, in its own async block and in no inner one.
 #[derive(Clone, Copy)]
 pub struct Frames(*mut Stack);
 
 impl Frames {
+    /// # Safety
+    /// The result must be awaited directly by a [`Body`], so that the waker is the driver's.
+    #[inline(always)]
+    pub unsafe fn current() -> impl Future<Output = Frames> {
+        poll_fn(|context| Poll::Ready(Frames(context.waker().data().cast_mut().cast())))
+    }
+
     /// Calls `body`, which may borrow from the caller until the call has been awaited.
     #[inline]
-    pub fn call<'a, R>(self, body: impl Future<Output = R> + 'a) -> Callee<'a, R> {
+    pub fn call<'a, R>(self, body: Body<impl Future<Output = R> + 'a>) -> Callee<'a, R> {
         // SAFETY: the stack outlives its frames, and the driver holds no borrow of it while one runs.
-        unsafe { (*self.0).push(body) };
+        unsafe { (*self.0).push(body.0) };
         Callee { has_started: false, types: PhantomData }
     }
 
-    /// Calls `body` in place of the caller, which has the same result type and has dropped its locals.
-    /// The caller is never resumed.
+    /// Calls `body` in place of the caller, which returns `R` and has dropped its locals. The caller
+    /// is never resumed.
     #[inline]
-    pub fn replace<'a, R>(self, body: impl Future<Output = R> + 'a) -> Callee<'a, R> {
+    pub fn replace<'a, R>(
+        self,
+        _: Returns<R>,
+        body: Body<impl Future<Output = R> + 'a>,
+    ) -> Callee<'a, R> {
         // SAFETY: as in `call`.
         unsafe { (*self.0).replaces_caller = true };
         self.call(body)
@@ -176,21 +202,17 @@ static NO_WAKING: RawWakerVTable =
     RawWakerVTable::new(|data| RawWaker::new(data, &NO_WAKING), |_| {}, |_| {}, |_| {});
 
 /// Runs the body that `first` makes, and all of its calls, on the heap.
-///
-/// # Safety
-/// Every body must be an async block that keeps the rules of [`Frames`], and awaits nothing else.
 #[cold]
 #[inline(never)]
-pub unsafe fn on_heap<F: Future>(first: impl FnOnce(Frames) -> F) -> F::Output {
+pub fn on_heap<F: Future>(first: impl FnOnce() -> Body<F>) -> F::Output {
     // Leaves just past the native budget are common, and need no allocation.
     let mut first_chunk = [MaybeUninit::uninit(); 512];
     let arena = Arena::new(&raw mut first_chunk[..]);
     let (top, result) = (ptr::null_mut(), ptr::null_mut());
     let mut stack = Stack { arena, top, replaces_caller: false, result };
-    let stack = &raw mut stack;
-    let _ = Frames(stack).call(first(Frames(stack)));
-    // SAFETY: the caller's promise. The last frame to finish has the first one's result type.
-    unsafe { drive(stack).cast::<F::Output>().read() }
+    stack.push(first().0);
+    // SAFETY: there is one frame. The last to finish has its result type, and `stack` still holds it.
+    unsafe { drive(&raw mut stack).cast::<F::Output>().read() }
 }
 
 /// Returns the address of the outermost frame's result.

@@ -3,7 +3,7 @@
 mod arena;
 mod frames;
 
-pub use self::frames::{Frames, on_heap};
+pub use self::frames::{Body, Frames, on_heap};
 use crate::headroom::stack_pointer;
 
 /// How much stack the native calls may use. Counting bytes holds for frames of any size.

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::link::{Again, StdOr};
 use super::verdict::{No, Witness, Yes, dead};
 use crate::arguments::Arguments;
-use crate::call::{Call, Dynamic, Static};
+use crate::call::{Call, Dynamic, Exit, Static};
 use crate::frame::{Done, Inside};
 
 /// The arguments of a call to a function that returns `O`.
@@ -129,17 +129,28 @@ impl<T> Unroutable for T {}
     label = "a result that must be converted or dropped makes this an ordinary call",
     note = "give both functions the same return type, or remove `tail!`"
 )]
-pub trait SameAs<R> {}
-impl<R> SameAs<R> for R {}
+pub trait SameAs<R> {
+    /// `C`. Where the bound fails this is unknown, which silences the errors that would follow.
+    type Then<C>;
+    fn then<C>(call: C) -> Self::Then<C>;
+}
+
+impl<R> SameAs<R> for R {
+    type Then<C> = C;
+    #[inline(always)]
+    fn then<C>(call: C) -> C {
+        call
+    }
+}
 
 impl<C, O, R> Confirmed<C, O, R> {
     /// For `tail!`, where the call has no ordinary form.
     #[inline(always)]
-    pub fn require(self) -> C
+    pub fn require(self) -> O::Then<C>
     where
         O: SameAs<R>,
     {
-        self.0
+        O::then(self.0)
     }
 }
 
@@ -154,22 +165,18 @@ impl<Own, Callee, A> Call<Again<Own, Callee>, A> {
 /// Stands for the descriptor in the dead, eliminated form of an ordinary call.
 pub struct NoCall;
 
-impl NoCall {
-    pub fn continue_in<R>(self, _: Inside) -> Done<R> {
+impl<R> Exit<R> for NoCall {
+    fn leave(self, _: Inside) -> Done<R> {
         dead()
     }
+}
 
+impl NoCall {
     pub fn arguments<A>(self) -> A {
         dead()
     }
 
     pub fn __tco_arguments<A>(self) -> (No, A) {
-        dead()
-    }
-
-    /// # Safety
-    /// None; it is `unsafe` as the real one is.
-    pub unsafe fn run_to_end<R>(self) -> R {
         dead()
     }
 }

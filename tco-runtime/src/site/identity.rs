@@ -30,8 +30,11 @@ impl<F> Comparison<F, F> {
     }
 
     /// The function is a trait's method, and no inherent method hides it.
+    ///
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn __tco_dynamic<const N: usize, A: Arguments, R>(
+    pub unsafe fn __tco_dynamic<const N: usize, A: Arguments, R>(
         self,
         _: Arity<N>,
         callee: A::Entry<R>,

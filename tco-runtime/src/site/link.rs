@@ -15,6 +15,9 @@ use crate::frame::{Safe, Unsafe};
 pub struct Plain;
 
 /// A target, and the arguments that it takes. `Owner` is the type whose marker led to it.
+///
+/// A link can call its function, so making one is `unsafe`: the call must also stand in the code as
+/// the user wrote it, where the compiler checks it for `unsafe`.
 pub struct Link<T, A, Owner: ?Sized = ()> {
     pub(crate) target: T,
     /// Invariant, so that generic parameters keep their bounds for inference.
@@ -52,8 +55,11 @@ impl<T, A, Owner: ?Sized> Link<T, A, Owner> {
     }
 
     /// A link to the callee as it is written, whose `pack` takes the arguments.
+    ///
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn pick<const N: usize, B: Arguments, O>(
+    pub unsafe fn pick<const N: usize, B: Arguments, O>(
         &self,
         _: Arity<N>,
         callee: B::Entry<O>,
@@ -89,8 +95,10 @@ impl<A: Arguments, R> Link<Dynamic<A, R>, A> {
         Link::new(Again(PhantomData))
     }
 
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn dynamic<const N: usize>(_: Arity<N>, callee: A::Entry<R>) -> Self
+    pub unsafe fn dynamic<const N: usize>(_: Arity<N>, callee: A::Entry<R>) -> Self
     where
         Arity<N>: Counts<A>,
     {
@@ -143,8 +151,10 @@ impl<Safety> Permits<Safety> for Unsafe {}
 impl<Owner: ?Sized, Count, Safety, Kind, Role, Context: Permits<Safety>>
     Probe<Linked<Owner, Count, Safety, Kind, Role>, Count, Context>
 {
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn __tco_link<A: Arguments, R>(
+    pub unsafe fn __tco_link<A: Arguments, R>(
         self,
         twin: A::Twin<R, Safety>,
     ) -> Link<Static<A, R, Safety>, A, Owner>
@@ -156,8 +166,11 @@ impl<Owner: ?Sized, Count, Safety, Kind, Role, Context: Permits<Safety>>
 
     /// For a call with a turbofish. A twin cannot be given one, because the fallback of a plain
     /// callee would have to take the same kinds of generics.
+    ///
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn __tco_link_by_address<A: Arguments, R>(
+    pub unsafe fn __tco_link_by_address<A: Arguments, R>(
         self,
         callee: A::Entry<R>,
     ) -> Link<Dynamic<A, R>, A, Owner>
@@ -169,8 +182,10 @@ impl<Owner: ?Sized, Count, Safety, Kind, Role, Context: Permits<Safety>>
 }
 
 impl<Safety, Kind, Count, Context> Probe<TraitMethod<Safety, Kind>, Count, Context> {
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn __tco_link_by_address<A: Arguments, R>(
+    pub unsafe fn __tco_link_by_address<A: Arguments, R>(
         self,
         callee: A::Entry<R>,
     ) -> Link<Dynamic<A, R>, A>

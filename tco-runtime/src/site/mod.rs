@@ -1,7 +1,7 @@
 //! Decides at compile time what a call site calls, which a macro cannot see.
 //!
 //! Most decisions use one technique: an inherent method applies when the types fit, and a method of
-//! the same name in a trait of [`fallback`] applies otherwise. Nothing here can run a call.
+//! the same name in a trait of [`fallback`] applies otherwise.
 
 mod held;
 mod identity;

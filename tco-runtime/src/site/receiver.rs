@@ -298,8 +298,11 @@ impl<M: Method> Witness<M> {
     }
 
     /// A link through `twin`, a closure that calls the hidden method on the receiver.
+    ///
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn link<Count: Counts<A>, A: MethodArguments, R>(
+    pub unsafe fn link<Count: Counts<A>, A: MethodArguments, R>(
         self,
         (_, _): (Count, impl Permits<M::Safety>),
         _receiver: &Option<A::Receiver>,
@@ -330,8 +333,11 @@ impl<Safety, Kind, Count, Context: Permits<Safety>>
     Probe<TraitMethod<Safety, Kind>, Count, Context>
 {
     /// A link to a trait's method through `twin`, a closure that calls the hidden method.
+    ///
+    /// # Safety
+    /// See [`Link`].
     #[inline(always)]
-    pub fn __tco_link_provided<'a, This: ?Sized, Own, Idle, A, R>(
+    pub unsafe fn __tco_link_provided<'a, This: ?Sized, Own, Idle, A, R>(
         self,
         _: (Witness<This>, Witness<Own>, Idle),
         twin: A::Twin<R, Safety>,

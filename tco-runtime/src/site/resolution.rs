@@ -20,12 +20,12 @@ impl<T: ?Sized> Fits<&mut T> for T {}
 /// Tries `DEPTH` dereferences of `T`, and dereferences to the next try.
 pub struct Start<Wanted, T: ?Sized, const DEPTH: usize>(PhantomData<Wanted>, PhantomData<T>);
 
-pub fn walk<Wanted, T: ?Sized>(_: Witness<Wanted>, _: Witness<T>) -> Start<Wanted, T, 0> {
+pub fn walk<Wanted, T: ?Sized>(_: Witness<Wanted>, _: Witness<T>) -> Start<Wanted, T, BEFORE> {
     dead()
 }
 
 macro_rules! next_try {
-    ($($depth:literal => $next:ty,)*) => {$(
+    ($($depth:tt => $next:ty,)*) => {$(
         impl<Wanted, T: ?Sized> Deref for Start<Wanted, T, $depth> {
             type Target = $next;
             fn deref(&self) -> &$next {
@@ -35,7 +35,10 @@ macro_rules! next_try {
     )*};
 }
 
+const BEFORE: usize = usize::MAX;
+
 next_try! {
+    BEFORE => Start<Wanted, T, 0>,
     0 => Start<Wanted, T, 1>,
     1 => Start<Wanted, T, 2>,
     2 => Start<Wanted, T, 3>,
@@ -46,6 +49,20 @@ type Inner<T> = <T as Deref>::Target;
 
 /// One type on the way, before the `Rest`.
 pub struct Step<T: ?Sized, Rest>(PhantomData<T>, Rest);
+
+/// Where `Self` is a reference, the methods of its target come before those that borrow it again.
+/// No sample can tell the two apart, so such a call counts as going elsewhere.
+macro_rules! reborrowed {
+    ($($Wanted:ty),*) => {$(
+        impl<T: Reference> Start<$Wanted, T, BEFORE> {
+            pub fn start(&self) -> Walk<No> {
+                dead()
+            }
+        }
+    )*};
+}
+
+reborrowed!(&T, &mut T);
 
 impl<Wanted, T: ?Sized + Fits<Wanted>> Start<Wanted, T, 0> {
     pub fn start(&self) -> Walk<Yes> {

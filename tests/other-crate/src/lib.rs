@@ -16,8 +16,12 @@ pub fn odd(n: u32) -> bool {
 
 /// Runs `probe`, so that a caller can see what is still alive when a call arrives here.
 #[tco(crate = jumps)]
-pub fn observe<T>(probe: impl FnOnce() -> T) -> T {
-    probe()
+pub fn observe<T>(probe: impl FnOnce() -> T, delay: u32) -> T {
+    if delay == 0 {
+        probe()
+    } else {
+        observe(probe, delay - 1)
+    }
 }
 
 /// Hands control back to the crate that implements it.
