@@ -83,6 +83,9 @@ def skip_function(crate: Path, error: dict) -> bool:
 
 def check(name: str, version: str) -> bool:
     crate = copy_crate(name, version)
+    # A published test may need a crate that was not published with it.
+    for error in errors(crate):
+        (crate / error["spans"][0]["file_name"]).write_text("")
     annotated, skipped = annotate(crate), 0
     while found := errors(crate):
         newly_skipped = sum(skip_function(crate, error) for error in found if is_borrow_refusal(error))

@@ -15,6 +15,8 @@ mod recover;
 mod rename_self;
 mod scan;
 mod scope;
+#[cfg(test)]
+mod snapshot;
 mod syntax;
 
 use proc_macro::TokenStream;

@@ -176,6 +176,7 @@ fn pack(w: &Writer) -> TokenStream {
     code! {w=>
         mod __tco_self {
             #[inline(always)]
+            #[allow(clippy::unused_unit, clippy::too_many_arguments)]
             pub const #unsafety fn #name<#(#types),*>(#(#names: #types),*) -> (#(#types,)*) {
                 (#(#names,)*)
             }

@@ -262,7 +262,7 @@ impl Items<'_> {
                 receiver.to_string() == "Self" && matches!(w.function.home, Home::Trait(_));
             let bound = is_by_value.then(|| code!(w=> where Self: ::core::marker::Sized));
             let receiver = super::signature::without_lifetimes(receiver);
-            code!(w=> #[doc(hidden)] #vis fn #name(self: #receiver) -> #ty #bound { <#ty>::MARKER })
+            code!(w=> #[doc(hidden)] #[allow(clippy::boxed_local)] #vis fn #name(self: #receiver) -> #ty #bound { <#ty>::MARKER })
         });
         code!(w=> #[doc(hidden)] #vis fn #name(&self) -> #ty { <#ty>::MARKER } #for_tail)
     }

@@ -183,6 +183,7 @@ impl SiteWriter<'_> {
                 struct Method<T>(T);
                 impl<#(#types),*> Method<#rt::Exactly<(#(#types,)*)>> {
                     #[inline(always)]
+                    #[allow(clippy::unused_unit, clippy::too_many_arguments)]
                     fn #name(self, #(#names: #types),*) -> (#(#types,)*) {
                         (#(#names,)*)
                     }

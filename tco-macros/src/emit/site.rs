@@ -221,7 +221,7 @@ impl SiteWriter<'_> {
         let (rt, guard) = (&self.w.rt, guard.into_iter());
         code! {self.w=>
             let #verdict = #rt::Verdict::unknown();
-            #[allow(unreachable_code)]
+            #[allow(unreachable_code, clippy::diverging_sub_expression)]
             if #verdict.holds() #(&& #guard)* {
                 #verdict.gate();
                 #statements

@@ -47,3 +47,28 @@ impl Countdown {
         }
     }
 }
+
+/// `tail!` needs no `std` where the callee has a name or an inherent method.
+#[tco(crate = jumps)]
+pub fn restart(countdown: &mut Countdown) -> Option<u32> {
+    jumps::tail!(countdown.tick(0))
+}
+
+/// What does need `std` or `alloc`. `.ci/run` checks that the errors say so.
+#[cfg(expect_errors)]
+pub mod unavailable {
+    #[jumps::tco(crate = jumps)]
+    pub fn through(step: fn() -> u32) -> u32 {
+        jumps::tail!(step())
+    }
+}
+
+#[cfg(expect_errors)]
+#[tco(deep, crate = jumps)]
+pub fn sum(n: u32) -> u32 {
+    if n == 0 {
+        0
+    } else {
+        n + sum(n - 1)
+    }
+}
