@@ -162,3 +162,25 @@ fn a_turbofish_names_what_arguments_cannot() {
     }
     assert_eq!(small_stack(|| choose(8 * DEEP + 2)), 2);
 }
+
+#[test]
+fn more_calls_than_there_are_exit_blocks() {
+    macro_rules! dispatch {
+        ($($case:literal)*) => {
+            #[tco]
+            fn pick(n: u32, sum: u64) -> u64 {
+                match n % 41 {
+                    $($case => add(n, sum, [$case; $case]),)*
+                    _ if n == 0 => sum,
+                    _ => pick(n - 1, sum),
+                }
+            }
+        };
+    }
+    dispatch!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40);
+    #[tco]
+    fn add<const N: usize>(n: u32, sum: u64, items: [u8; N]) -> u64 {
+        pick(n - 1, sum + u64::from(items[0]))
+    }
+    assert_eq!(small_stack(|| pick(41 * 5000, 0)), 820 * 5000);
+}

@@ -5,9 +5,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
-use syn::{FnArg, Index, Lifetime, Pat, Type};
+use syn::{FnArg, Index, Pat, Type};
 
-use super::site::{Exit, Needs, Sites};
+use super::exits::Exit;
+use super::site::{Needs, Sites};
 use super::{code, Writer};
 use crate::plan::Plan;
 use crate::scan::{self, Survey};
@@ -61,21 +62,17 @@ pub(super) fn statements(
     if needs.pointer_exit {
         inner = code!(w=> let __tco_borrow = '__tco_pointer: { #inner }; __tco_borrow.escape());
     }
-    for (number, exit) in needs.exits.iter().enumerate() {
-        let (label, variable) = exit_names(w, number);
-        let leave = match (exit, style) {
-            (Exit::Member, Style::Heap) => {
-                code!(w=> return __tco_frames.replace(__tco_returns, #variable).await)
-            }
-            (Exit::Member, _) => code!(w=> return #rt::Later::call(#variable, __tco_budget)),
-            (_, Style::Native | Style::Heap) => code!(w=> return #rt::run_to_end(#variable)),
-            _ if is_polled => {
-                code!(w=> break '__tco_called #rt::continue_in(#variable, __tco_inside))
-            }
-            _ => code!(w=> return #rt::continue_in(#variable, __tco_inside)),
-        };
-        inner = code!(w=> let #variable; #label: { #inner } #leave;);
-    }
+    inner = needs.exits.surround(w, inner, |exit, variable| match (exit, style) {
+        (Exit::Member, Style::Heap) => {
+            code!(w=> return __tco_frames.replace(__tco_returns, #variable).await)
+        }
+        (Exit::Member, _) => code!(w=> return #rt::Later::call(#variable, __tco_budget)),
+        (_, Style::Native | Style::Heap) => code!(w=> return #rt::run_to_end(#variable)),
+        _ if is_polled => {
+            code!(w=> break '__tco_called #rt::continue_in(#variable, __tco_inside))
+        }
+        _ => code!(w=> return #rt::continue_in(#variable, __tco_inside)),
+    });
     if plan.has_loop() {
         inner = code!(w=> '__tco_again: loop { #inner });
     }
@@ -117,12 +114,6 @@ pub(super) fn argument(w: &Writer, index: usize) -> TokenStream {
             code!(w=> __tco_arguments.#index)
         }
     }
-}
-
-/// The label of an exit, and the variable outside it that takes the descriptor. A value given to
-/// `break` would leak if a local's destructor panicked.
-pub(super) fn exit_names(w: &Writer, number: usize) -> (Lifetime, Ident) {
-    (Lifetime::new(&format!("'__tco_exit_{number}"), w.span), w.numbered("next_call", number))
 }
 
 fn prelude(

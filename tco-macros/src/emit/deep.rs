@@ -7,8 +7,9 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{Expr, PathArguments};
 
-use super::body::{self, exit_names, Style};
-use super::site::{Exit, SiteWriter};
+use super::body::{self, Style};
+use super::exits::Exit;
+use super::site::SiteWriter;
 use super::{code, Writer};
 use crate::model::Receives;
 use crate::plan::{DeepCall, Member, Plan};
@@ -134,9 +135,8 @@ impl SiteWriter<'_> {
         let w = self.w.clone();
         if deep.is_tail && matches!(self.style, Style::Native | Style::Heap) {
             let pointer_checks = self.pointer_checks_by_syntax();
-            let (label, variable) = exit_names(&w, self.needs.exits.len());
-            self.needs.exits.push(Exit::Member);
-            return code!(w=> ({ if true { #pointer_checks #variable = #call; break #label; } __tco_returns.any() }));
+            let leave = self.needs.exits.leave(&w, Exit::Member, call);
+            return code!(w=> ({ if true { #pointer_checks #leave } __tco_returns.any() }));
         }
         match self.style {
             // The label cannot be reached from an async block that a macro puts around the call.

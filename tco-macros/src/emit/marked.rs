@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::Expr;
 
 use super::code;
-use super::site::{Exit, SiteWriter};
+use super::site::SiteWriter;
 use crate::plan::{qualifier, Qualifier};
 use crate::syntax::name_of;
 
@@ -18,7 +18,7 @@ impl SiteWriter<'_> {
         let not_a_shim = self.refuse_dyn_shim();
         let call =
             code!(self.w=> match #call.require() { __tco_call => { #not_a_shim __tco_call } });
-        let leave = self.leave_with(&call, Exit::Descriptor);
+        let leave = self.leave_with(&call, false);
         code!(self.w=> #[allow(unreachable_code)] if true { #setup #leave })
     }
 

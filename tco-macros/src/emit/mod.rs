@@ -3,6 +3,7 @@
 mod body;
 mod check;
 mod deep;
+mod exits;
 mod item;
 mod marked;
 mod method;

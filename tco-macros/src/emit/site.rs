@@ -7,7 +7,8 @@ use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Expr, Item};
 
-use super::body::{argument, exit_names, keeps_arguments_apart, Style};
+use super::body::{argument, keeps_arguments_apart, Style};
+use super::exits::{Exit, Exits};
 use super::{code, Writer};
 use crate::model::Function;
 use crate::plan::{Attempt, Guard, Plan, Probe, Site};
@@ -17,7 +18,7 @@ use crate::syntax::{bare, name_of};
 /// What the rewritten calls need from the frame around the body.
 #[derive(Default)]
 pub struct Needs {
-    pub exits: Vec<Exit>,
+    pub exits: Exits,
     pub pointer_exit: bool,
     /// `__tco_own`, a reference to the function itself.
     pub own: bool,
@@ -121,15 +122,6 @@ impl VisitMut for RewriteReturns<'_, '_> {
     fn visit_item_mut(&mut self, _: &mut Item) {}
 }
 
-/// Where an eliminated call goes once it has left the body.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Exit {
-    Loop,
-    Descriptor,
-    /// To the hidden function of a member of a `deep` cycle.
-    Member,
-}
-
 pub struct SiteWriter<'a> {
     pub(super) w: Writer<'a>,
     pub call: &'a Call,
@@ -230,28 +222,24 @@ impl SiteWriter<'_> {
     }
 
     fn eliminated(&mut self, attempt: &Attempt, verdict: &Ident) -> TokenStream {
-        let (form, only_if, exit) = match attempt {
+        let (form, only_if) = match attempt {
             Attempt::Loop(guard) | Attempt::LoopIfSelf(guard) => {
-                (self.loop_if_self(*guard), &[][..], Exit::Loop)
+                (self.loop_if_self(*guard), &[][..])
             }
-            Attempt::Annotated { probe, only_if } => {
-                (self.if_annotated(probe), &only_if[..], Exit::Descriptor)
-            }
-            Attempt::Provided(probe) if self.call.is_method() => {
-                (self.if_provided(probe), &[][..], Exit::Descriptor)
-            }
-            Attempt::Provided(probe) => (self.if_provided_path(probe), &[][..], Exit::Descriptor),
-            Attempt::TraitMethod { only_if } => {
-                (self.if_trait_method(), &only_if[..], Exit::Descriptor)
-            }
+            Attempt::Annotated { probe, only_if } => (self.if_annotated(probe), &only_if[..]),
+            Attempt::Provided(probe) if self.call.is_method() => (self.if_provided(probe), &[][..]),
+            Attempt::Provided(probe) => (self.if_provided_path(probe), &[][..]),
+            Attempt::TraitMethod { only_if } => (self.if_trait_method(), &only_if[..]),
         };
         let Eliminated { setup, guard, mut confirmed } = form;
         if !only_if.is_empty() {
             let leaves_group = self.w.any_continues_chain(only_if);
             confirmed = code!(self.w=> #leaves_group.filter(#confirmed));
         }
-        let mut leave =
-            self.leave_with(&code!(self.w=> #verdict.settle(#confirmed.__tco_route())), exit);
+        let mut leave = self.leave_with(
+            &code!(self.w=> #verdict.settle(#confirmed.__tco_route())),
+            attempt.is_loop(),
+        );
         if let Some(guard) = guard {
             leave = code!(self.w=> if #guard { #leave });
         }
@@ -259,17 +247,13 @@ impl SiteWriter<'_> {
     }
 
     /// Statements that evaluate `call` and break out of the body with it.
-    pub fn leave_with(&mut self, call: &TokenStream, exit: Exit) -> TokenStream {
+    pub fn leave_with(&mut self, call: &TokenStream, is_loop: bool) -> TokenStream {
         let (before, after) = self.pointer_checks();
-        let jump = match exit {
-            Exit::Loop => {
+        let jump = match is_loop {
+            true => {
                 code!(self.w=> __tco_arguments = __tco_call.arguments(); continue '__tco_again;)
             }
-            Exit::Descriptor | Exit::Member => {
-                let (label, variable) = exit_names(&self.w, self.needs.exits.len());
-                self.needs.exits.push(exit);
-                code!(self.w=> #variable = __tco_call; break #label;)
-            }
+            false => self.needs.exits.leave(&self.w, Exit::Descriptor, &code!(self.w=> __tco_call)),
         };
         code!(self.w=> #before let __tco_call = #call; #after #jump)
     }

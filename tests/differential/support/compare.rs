@@ -39,8 +39,8 @@ pub fn compare(seed: u64, is_bounded: bool, annotated: Entry, plain: Entry, mode
     thread.unwrap().join().unwrap_or_else(|panic| resume_unwind(panic));
 }
 
-/// When a destructor panics, Rust may leak the result that is being returned, and `#[tco]` the
-/// arguments of an eliminated call. The model leaks both, so allow one drop of each, or none.
+/// When a destructor panics, the model leaks the result or the arguments that it is returning.
+/// `#[tco]` drops the arguments, so allow one drop of each, or none.
 fn excuse_values_in_flight(actual: &mut Vec<Event>, model: &[Event]) {
     let Some(panic) = actual.iter().position(|event| *event == Event::Panic) else { return };
     let mut seen: HashSet<_> = model.iter().copied().collect();
