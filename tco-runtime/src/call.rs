@@ -73,7 +73,8 @@ where
 }
 
 /// Continues the chain. The caller's locals are gone by now.
-#[inline(always)]
+// Inlined in a debug build, it would enlarge the caller's frame once for each call site.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn continue_in<R>(call: impl Exit<R>, inside: Inside) -> Done<R> {
     call.leave(inside)
 }

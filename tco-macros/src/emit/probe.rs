@@ -18,14 +18,10 @@ impl Writer<'_> {
             // If the path is no type, or is a module without these items, `isize` is still the
             // primitive type. So the probe never fails, and a fallback trait answers.
             Probe::Import(path) => {
-                let colon = path.leading_colon.map(|_| code!(self=> ::));
-                let segments = path.segments.iter().map(|segment| match segment.ident == "self" {
-                    true => segment.ident.clone(),
-                    false => self.own(&segment.ident),
-                });
+                let import = self.import(path);
                 let value =
                     then(code!(self=> isize::__TCO_MARKER), code!(self=> isize::__tco_twin));
-                code!(self=> { #[allow(deprecated)] use #colon #(#segments)::* as isize; #value })
+                code!(self=> { #import #value })
             }
             Probe::Lookup(name) => {
                 let name = self.own(name);
@@ -52,6 +48,16 @@ impl Writer<'_> {
                 }}
             }
         }
+    }
+
+    /// Imports `path` as `isize`, by the rules of this crate's edition.
+    pub(super) fn import(&self, path: &syn::Path) -> TokenStream {
+        let colon = path.leading_colon.map(|_| code!(self=> ::));
+        let segments = path.segments.iter().map(|segment| match segment.ident == "self" {
+            true => segment.ident.clone(),
+            false => self.own(&segment.ident),
+        });
+        code!(self=> #[allow(deprecated)] use #colon #(#segments)::* as isize;)
     }
 
     /// The link to an annotated callee, or `Plain`: through its twin, or `by_address` of the callee.

@@ -321,7 +321,13 @@ impl SiteWriter<'_> {
         };
         // By address, the callee is the right one whichever marker was found.
         let guard = code!(self.w=> __tco_link.is_for(__tco_callee, #suffix));
-        self.path_form(&link, self.call.turbofish().is_none().then_some(guard))
+        let mut form = self.path_form(&link, self.call.turbofish().is_none().then_some(guard));
+        if let Probe::Import(path) = probe {
+            // Through the import, so that a misspelt name is not reported once more.
+            let (import, turbofish) = (self.w.import(path), self.call.turbofish());
+            form.setup = code!(self.w=> let __tco_callee = { #import &isize #turbofish }; let __tco_link = #link;);
+        }
+        form
     }
 
     fn if_provided_path(&self, probe: &Probe) -> Eliminated {

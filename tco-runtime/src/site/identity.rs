@@ -72,7 +72,7 @@ pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 /// that it is in a trait impl, where an inherent method of the same name would be found instead.
 ///
 /// Like [`belongs_to`], this compares constant strings, which the optimiser does at compile time.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_running<Method, Closure>(_: &Method, closure: Closure) -> bool {
     let method = type_name::<Method>();
     let is_trait_method = matches!(method.as_bytes(), [b'<', ..]);
@@ -81,7 +81,7 @@ pub fn is_running<Method, Closure>(_: &Method, closure: Closure) -> bool {
 
 /// Whether `Function` is the one that `Owner` marked, where `suffix` follows the owner's name in
 /// the function's. A probe can find another's marker, as when a plain function shadows a glob import.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn belongs_to<Owner: ?Sized, Function>(suffix: &str) -> bool {
     let (owner, function) = (type_name::<Owner>(), type_name::<Function>());
     // The common case comes first, for the sake of debug builds.

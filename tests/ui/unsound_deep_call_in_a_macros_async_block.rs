@@ -1,0 +1,13 @@
+macro_rules! never_polled {
+    ($call:expr) => {
+        std::mem::forget(async { $call })
+    };
+}
+
+#[tco::tco(deep)]
+fn depth(n: u32) -> u32 {
+    never_polled!(depth(n - 1));
+    n
+}
+
+fn main() {}
