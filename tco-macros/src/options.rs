@@ -43,6 +43,8 @@ impl Options {
         attrs.retain(|attr| {
             if !is_tco(attr) {
                 options.may_be_wrapped |= !is_inert(attr);
+                // Outside a test build the function is removed, so nothing beside it may refer to it.
+                options.local |= attr.path().is_ident("test");
                 return true;
             }
             match &attr.meta {

@@ -16,8 +16,9 @@ impl SiteWriter<'_> {
             (true, false) => self.by_receiver(written),
         };
         let not_a_shim = self.refuse_dyn_shim();
+        let rt = &self.w.rt;
         let call =
-            code!(self.w=> match #call.require() { __tco_call => { #not_a_shim __tco_call } });
+            code!(self.w=> match #rt::require(#call) { __tco_call => { #not_a_shim __tco_call } });
         let leave = self.leave_with(&call, false);
         code!(self.w=> #[allow(unreachable_code)] if true { #setup #leave })
     }

@@ -86,32 +86,6 @@ const C_TYPES: &[&str] = &[
     "double",
 ];
 
-impl Call {
-    /// The last segment of the path, or the method.
-    pub fn name(&self) -> Option<&Ident> {
-        match &self.callee {
-            Callee::Path(path, _) => path.path.segments.last().map(|segment| &segment.ident),
-            Callee::Method { name, .. } => Some(name),
-            Callee::Value => None,
-        }
-    }
-
-    pub fn turbofish(&self) -> Option<&AngleBracketedGenericArguments> {
-        match &self.callee {
-            Callee::Path(path, _) => match &path.path.segments.last()?.arguments {
-                PathArguments::AngleBracketed(arguments) => Some(arguments),
-                _ => None,
-            },
-            Callee::Method { turbofish, .. } => turbofish.as_ref(),
-            Callee::Value => None,
-        }
-    }
-
-    pub fn is_method(&self) -> bool {
-        matches!(self.callee, Callee::Method { .. })
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum IsSelf {
     No,

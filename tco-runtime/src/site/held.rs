@@ -143,15 +143,10 @@ impl<R> SameAs<R> for R {
     }
 }
 
-impl<C, O, R> Confirmed<C, O, R> {
-    /// For `tail!`, where the call has no ordinary form.
-    #[inline(always)]
-    pub fn require(self) -> O::Then<C>
-    where
-        O: SameAs<R>,
-    {
-        O::then(self.0)
-    }
+/// For `tail!`, where the call has no ordinary form.
+#[inline(always)]
+pub fn require<C, O: SameAs<R>, R>(confirmed: Confirmed<C, O, R>) -> O::Then<C> {
+    O::then(confirmed.0)
 }
 
 impl<Own, Callee, A> Call<Again<Own, Callee>, A> {

@@ -71,7 +71,7 @@ pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 /// Whether `Self::method` is the function in which `closure` is written. A lone attribute cannot see
 /// that it is in a trait impl, where an inherent method of the same name would be found instead.
 ///
-/// Like [`belongs_to`], this compares constant strings, which the optimiser does at compile time.
+/// Like `belongs_to`, this compares constant strings, which the optimiser does at compile time.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_running<Method, Closure>(_: &Method, closure: Closure) -> bool {
     let method = type_name::<Method>();

@@ -4,6 +4,7 @@
 
 use jumps::tco;
 
+/// A link to an annotated function, [`odd`], must not be ambiguous.
 #[tco(crate = jumps)]
 pub fn even(n: u32) -> bool {
     n == 0 || odd(n - 1)
@@ -70,5 +71,13 @@ pub fn sum(n: u32) -> u32 {
         0
     } else {
         n + sum(n - 1)
+    }
+}
+
+#[tco(crate = jumps)]
+mod with_a_test {
+    #[test]
+    fn is_removed_from_this_build() {
+        assert!(super::even(2));
     }
 }
