@@ -9,20 +9,28 @@ use crate::headroom::stack_pointer;
 /// How much stack the native calls may use. Counting bytes holds for frames of any size.
 const NATIVE_BYTES: usize = 32 * 1024;
 
-/// The same limit where the stack pointer cannot be read.
-const NATIVE_CALLS: usize = 128;
+/// Where the stack pointer cannot be read, the address of a local stands in for it. That may not
+/// show what a call costs, as on wasm, so each call is charged this much besides.
+const PORTABLE_CHARGE: usize = 256;
 
-/// What is left for native calls: the lowest address that they may reach, or else their number.
+/// What is left for native calls, as the lowest address that they may reach.
 #[derive(Clone, Copy)]
 pub struct Budget(usize);
+
+#[inline(always)]
+fn address_of_a_local() -> usize {
+    let local = 0u8;
+    (&raw const local).addr()
+}
 
 impl Budget {
     #[inline(always)]
     pub fn full() -> Self {
-        match stack_pointer() {
-            Some(top) => Budget(top.saturating_sub(NATIVE_BYTES)),
-            None => Budget(NATIVE_CALLS),
-        }
+        let top = match stack_pointer() {
+            Some(top) => top,
+            None => address_of_a_local(),
+        };
+        Budget(top.saturating_sub(NATIVE_BYTES))
     }
 
     /// The budget for this call's callees, unless this call must move to the heap.
@@ -30,8 +38,11 @@ impl Budget {
     pub fn descend(self) -> Option<Self> {
         match stack_pointer() {
             Some(top) if top > self.0 => Some(self),
-            Some(_) => None,
-            None => self.0.checked_sub(1).map(Budget),
+            // An address far above the limit is on some other stack, and says nothing.
+            None if address_of_a_local().wrapping_sub(self.0) < 2 * NATIVE_BYTES => {
+                Some(Budget(self.0 + PORTABLE_CHARGE))
+            }
+            _ => None,
         }
     }
 }
