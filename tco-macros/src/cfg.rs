@@ -14,10 +14,15 @@ use syn::{
     Meta, Signature, Token,
 };
 
+use crate::group::attributes;
+
 /// Both copies of `item` for its first open condition, if it has one.
 pub fn split(item: &Item, attribute: &TokenStream) -> Option<TokenStream> {
+    let mut item = item.clone();
+    // The item's own conditions hold, or it would not be here. Rust 1.86 still passes them in.
+    attributes(&mut item)?.retain(|attr| !attr.path().is_ident("cfg"));
     let mut first = FirstCondition(None);
-    first.visit_item_mut(&mut item.clone());
+    first.visit_item_mut(&mut item);
     let condition = first.0?;
     let [enabled, disabled] = [true, false].map(|holds| {
         let mut copy = item.clone();

@@ -35,6 +35,17 @@ pub fn replace_functions(
     item.into_token_stream()
 }
 
+/// The attributes of an item that `#[tco]` can go on.
+pub fn attributes(item: &mut Item) -> Option<&mut Vec<Attribute>> {
+    match item {
+        Item::Fn(syn::ItemFn { attrs, .. })
+        | Item::Impl(ItemImpl { attrs, .. })
+        | Item::Trait(ItemTrait { attrs, .. })
+        | Item::Mod(ItemMod { attrs, .. }) => Some(attrs),
+        _ => None,
+    }
+}
+
 fn misplacement(item: &Item) -> Option<&'static str> {
     match item {
         Item::Fn(_) | Item::Impl(_) | Item::Trait(_) => None,
@@ -79,14 +90,8 @@ impl<'a> Walk<'a> {
     }
 
     fn item(&mut self, item: &mut Item, outer: &Options, is_root: bool) {
-        let attrs = match item {
-            Item::Fn(syn::ItemFn { attrs, .. })
-            | Item::Impl(ItemImpl { attrs, .. })
-            | Item::Trait(ItemTrait { attrs, .. })
-            | Item::Mod(ItemMod { attrs, .. }) => attrs,
-            _ => return,
-        };
-        let Some(options) = self.member_options(attrs, outer) else {
+        let Some(options) = attributes(item).and_then(|attrs| self.member_options(attrs, outer))
+        else {
             return;
         };
         match item {

@@ -67,7 +67,8 @@ fn const_fn_with_a_generic_value() {
     const fn after<T>(n: u32, value: T) -> T {
         if n == 0 { value } else { after(n - 1, value) }
     }
-    assert_eq!(const { after(1000, 7) }, 7);
+    let at_compile_time = const { after(1000, 7) };
+    assert_eq!(at_compile_time, 7);
     assert_eq!(small_stack(|| after(DEEP, String::from("x"))), "x");
 }
 
