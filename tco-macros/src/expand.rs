@@ -1,10 +1,12 @@
 //! Runs the stages in order.
 
-use proc_macro2::TokenStream;
-use quote::ToTokens;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, ToTokens};
 use syn::{Error, Item};
 
-use crate::options::Options;
+use crate::model::Function;
+use crate::options::{NonTail, Options};
+use crate::plan::Plan;
 use crate::{cfg, emit, group, plan, precedence, recover, scan};
 
 /// An error never stops the expansion: the call at fault stays ordinary, and the error stands
@@ -28,10 +30,21 @@ pub fn expand(arguments: TokenStream, input: TokenStream) -> TokenStream {
 
 fn expand_item(mut item: Item, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
     cfg::remove_disabled(&mut item);
-    let functions = group::functions(&item, options, errors);
-    let bodies: Vec<_> = functions.iter().map(scan::survey).collect();
-    let plans = plan::plan(&functions, &bodies, errors);
-    let expansions = (functions.iter().zip(&bodies).zip(&plans))
-        .map(|((function, survey), plan)| emit::function(function, survey, plan));
-    group::replace_functions(item, options, expansions)
+    let mut functions = group::functions(&item, options, errors);
+    let surveys: Vec<_> = functions.iter().map(scan::survey).collect();
+    let rewritten = |functions: &[Function], plans: &[Plan]| {
+        let expansions = (functions.iter().zip(&surveys).zip(plans))
+            .map(|((function, survey), plan)| emit::function(function, survey, plan));
+        group::replace_functions(item.clone(), options, expansions)
+    };
+    let plans = plan::plan(&functions, &surveys, errors);
+    let output = rewritten(&functions, &plans);
+    if !plans.iter().any(|plan| plan.is_deep) {
+        return output;
+    }
+    // Only the runtime knows its features. Without `alloc`, its error stands beside this copy.
+    functions.iter_mut().for_each(|function| function.options.non_tail = NonTail::Mixed);
+    let as_mixed = rewritten(&functions, &plan::plan(&functions, &surveys, &mut Vec::new()));
+    let rt = options.runtime(Span::mixed_site());
+    quote!(#rt::if_alloc! { { #output } else { #as_mixed } })
 }

@@ -36,6 +36,6 @@ pub mod __private {
     pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
     pub use crate::poll_once::Called;
     pub use crate::site::exports::*;
-    pub use crate::{__capturing as capturing, __needs_alloc as needs_alloc};
+    pub use crate::{__capturing as capturing, __if_alloc as if_alloc};
     pub use core::future::Future;
 }

@@ -35,21 +35,20 @@ macro_rules! __capturing {
     ($trait:ident, $output:ty) => { impl $crate::__private::$trait<Output = $output> };
 }
 
-/// Explains the errors that follow when `deep` is used without the feature `alloc`.
+/// Chooses the expansion of an item that uses `deep`.
 #[doc(hidden)]
 #[macro_export]
 #[cfg(feature = "alloc")]
-macro_rules! __needs_alloc {
-    () => {};
+macro_rules! __if_alloc {
+    ({ $($with:tt)* } else $without:tt) => { $($with)* };
 }
 
 #[doc(hidden)]
 #[macro_export]
 #[cfg(not(feature = "alloc"))]
-macro_rules! __needs_alloc {
-    () => {
-        ::core::compile_error!(
-            "`deep` keeps frames on the heap; enable the feature `alloc` of `tco`"
-        );
+macro_rules! __if_alloc {
+    ($with:tt else { $($without:tt)* }) => {
+        ::core::compile_error!("`deep` keeps frames on the heap; enable the feature `alloc` of `tco`");
+        $($without)*
     };
 }

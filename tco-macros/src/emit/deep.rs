@@ -83,7 +83,7 @@ impl Writer<'_> {
 
         let (with_body, plain) = (self.hidden_attributes(true), self.hidden_attributes(false));
         code! {self=>
-            #rt::needs_alloc!();
+
             #with_body #vis #unsafety #native_signature { #native_body }
             #plain #vis #unsafety #heap_signature {
                 let __tco_body = async move {
