@@ -1,7 +1,7 @@
 //! Finds the functions that an attribute covers, and puts their expansions in their places.
 
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use quote::{quote, ToTokens};
 use syn::{
     parse_quote, Attribute, Error, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, TraitItem,
     Visibility,
@@ -11,6 +11,14 @@ use crate::model::{Function, Home, Source};
 use crate::options::Options;
 use crate::syntax::mentions;
 
+/// What a function turns into.
+#[derive(Default)]
+pub struct Expansion {
+    pub in_place: TokenStream,
+    /// Items that go after the function's impl block.
+    pub after_impl: TokenStream,
+}
+
 pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec<Function> {
     if let Some(problem) = misplacement(item) {
         errors.push(Error::new(Span::call_site(), problem));
@@ -18,7 +26,7 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
     let mut functions = Vec::new();
     let mut collect = |source, options, home, module: &[String]| {
         functions.push(Function::new(source, options, home, module.to_vec()));
-        TokenStream::new()
+        Expansion::default()
     };
     Walk::new(&mut collect, errors).root(&mut item.clone(), options);
     functions
@@ -28,7 +36,7 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
 pub fn replace_functions(
     mut item: Item,
     options: &Options,
-    mut expansions: impl Iterator<Item = TokenStream>,
+    mut expansions: impl Iterator<Item = Expansion>,
 ) -> TokenStream {
     let mut replace = |_, _, _, _: &[String]| expansions.next().unwrap_or_default();
     Walk::new(&mut replace, &mut Vec::new()).root(&mut item, options);
@@ -62,7 +70,7 @@ fn misplacement(item: &Item) -> Option<&'static str> {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Source, Options, Home, &[String]) -> TokenStream;
+type Visit<'a> = &'a mut dyn FnMut(Source, Options, Home, &[String]) -> Expansion;
 
 /// Replaces each covered function with what `visit` returns for it.
 struct Walk<'a> {
@@ -104,21 +112,24 @@ impl<'a> Walk<'a> {
                 };
                 let is_associated = is_root && source.is_associated();
                 let home = if is_associated { Home::UnseenImpl } else { Home::Module };
-                *item = Item::Verbatim((self.visit)(source, options, home, &self.module));
+                *item = Item::Verbatim((self.visit)(source, options, home, &self.module).in_place);
             }
-            Item::Impl(block) => self.impl_block(block, &options),
+            Item::Impl(block) => {
+                let after = self.impl_block(block, &options);
+                *item = Item::Verbatim(quote!(#block #after));
+            }
             Item::Trait(block) => self.trait_block(block, &options),
             Item::Mod(module) => self.module(module, &options),
             _ => {}
         }
     }
 
-    fn impl_block(&mut self, block: &mut ItemImpl, outer: &Options) {
+    /// Returns the items that go after the block.
+    fn impl_block(&mut self, block: &mut ItemImpl, outer: &Options) -> TokenStream {
+        let mut after = TokenStream::new();
         let self_type = (*block.self_ty).clone();
         let home = match &block.trait_ {
-            Some((path, _)) => {
-                Home::TraitImpl(self_type, path.clone(), !block.generics.params.is_empty())
-            }
+            Some((path, _)) => Home::TraitImpl(self_type, path.clone(), block.generics.clone()),
             None => Home::Inherent(self_type),
         };
         for member in &mut block.items {
@@ -134,8 +145,11 @@ impl<'a> Walk<'a> {
                 sig: method.sig.clone(),
                 body: Some(method.block.clone()),
             };
-            *member = ImplItem::Verbatim((self.visit)(source, options, home.clone(), &self.module));
+            let expansion = (self.visit)(source, options, home.clone(), &self.module);
+            *member = ImplItem::Verbatim(expansion.in_place);
+            after.extend(expansion.after_impl);
         }
+        after
     }
 
     fn trait_block(&mut self, block: &mut ItemTrait, outer: &Options) {
@@ -155,8 +169,8 @@ impl<'a> Walk<'a> {
                 sig: method.sig.clone(),
                 body: method.default.clone(),
             };
-            *member =
-                TraitItem::Verbatim((self.visit)(source, options, home.clone(), &self.module));
+            let expansion = (self.visit)(source, options, home.clone(), &self.module);
+            *member = TraitItem::Verbatim(expansion.in_place);
         }
     }
 

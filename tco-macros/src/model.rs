@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::visit_mut::VisitMut;
 use syn::{
-    Attribute, Block, FnArg, GenericParam, Item, Path, ReceiverKind, ReturnType, Safety, Signature,
-    Type, Visibility,
+    Attribute, Block, FnArg, GenericParam, Generics, Item, Path, ReceiverKind, ReturnType, Safety,
+    Signature, Type, Visibility,
 };
 
 use crate::options::Options;
@@ -22,8 +22,7 @@ pub enum Home {
     /// Some impl, which an attribute on the function alone cannot see.
     UnseenImpl,
     Inherent(Type),
-    /// The flag says whether the impl has generics.
-    TraitImpl(Type, Path, bool),
+    TraitImpl(Type, Path, Generics),
     Trait(Path),
 }
 
@@ -104,6 +103,14 @@ impl Function {
         }
     }
 
+    /// Whether it is in the impl of a trait without generics, of which a type has only one.
+    pub fn is_in_sole_impl(&self) -> bool {
+        let Home::TraitImpl(_, path, _) = &self.home else {
+            return false;
+        };
+        path.segments.iter().all(|segment| segment.arguments.is_none())
+    }
+
     /// Whether this is annotated alone, and could be in a trait impl.
     pub fn may_be_in_trait_impl(&self) -> bool {
         matches!(self.home, Home::UnseenImpl)
@@ -113,7 +120,7 @@ impl Function {
 
     /// Whether the name of the `Self` type could be one of the impl's generics.
     pub fn is_blanket(&self) -> bool {
-        matches!(self.home, Home::TraitImpl(_, _, true))
+        matches!(&self.home, Home::TraitImpl(_, _, generics) if !generics.params.is_empty())
     }
 
     pub fn self_type(&self) -> Option<&Type> {

@@ -9,3 +9,4 @@ mod ordinary;
 mod self_calls;
 #[path = "../support/mod.rs"]
 mod support;
+mod trait_impls;

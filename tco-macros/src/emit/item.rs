@@ -5,18 +5,20 @@ use quote::{format_ident, quote};
 
 use super::body::{self, Style};
 use super::{code, Writer};
+use crate::group::Expansion;
 use crate::model::{Function, Home, Receives};
 use crate::plan::Plan;
 use crate::scan::Survey;
 use crate::syntax::PRIMITIVE_TYPES;
 
-pub fn function(function: &Function, survey: &Survey, plan: &Plan) -> TokenStream {
+pub fn function(function: &Function, survey: &Survey, plan: &Plan) -> Expansion {
     let writer = Writer::new(function, Span::call_site());
     // The one copy of such a body is its frame on the heap.
     let has_twin = plan.has_twin() && !(plan.is_deep && super::deep::has_single_copy(&writer));
     let items = Items { writer, survey, plan, has_twin };
     let (entry, hidden) = (items.entry(), items.hidden());
-    quote!(#entry #hidden)
+    let after_impl = items.writer.round_trip_markers(&plan.round_trip_markers).unwrap_or_default();
+    Expansion { in_place: quote!(#entry #hidden), after_impl }
 }
 
 struct Items<'a> {

@@ -9,6 +9,7 @@ mod marked;
 mod method;
 mod pointer;
 mod probe;
+mod round_trip;
 mod signature;
 mod site;
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, Expr, Item};
+use syn::{parse_quote, Expr, Item, Path};
 
 use super::body::{argument, keeps_arguments_apart, Style};
 use super::exits::{Exit, Exits};
@@ -229,7 +229,7 @@ impl SiteWriter<'_> {
             Attempt::Annotated { probe, only_if } => (self.if_annotated(probe), &only_if[..]),
             Attempt::Provided(probe) if self.call.is_method() => (self.if_provided(probe), &[][..]),
             Attempt::Provided(probe) => (self.if_provided_path(probe), &[][..]),
-            Attempt::TraitMethod { only_if } => (self.if_trait_method(), &only_if[..]),
+            Attempt::TraitMethod { of, only_if } => (self.if_trait_method(of), &only_if[..]),
         };
         let Eliminated { setup, guard, mut confirmed } = form;
         if !only_if.is_empty() {
@@ -348,10 +348,10 @@ impl SiteWriter<'_> {
         matches!(&self.head, Expr::Path(path) if path.path.segments[0].ident == "Self")
     }
 
-    fn if_trait_method(&mut self) -> Eliminated {
+    fn if_trait_method(&mut self, of: &Path) -> Eliminated {
         let (w, rt) = (&self.w, &self.w.rt);
         let (arity, name) = (w.arity(self.call.arity), self.call.name());
-        let in_trait = name.map(|name| w.sibling_path(name));
+        let in_trait = name.map(|name| w.own(name)).map(|name| code!(w=> <Self as #of>::#name));
         let link = code!(w=> unsafe { #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee) });
         if self.call.is_method() {
             let link = w.tied(&link, &code!(w=> *__tco_callee));

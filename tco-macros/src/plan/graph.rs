@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use quote::ToTokens;
+
 use super::names::{self, names_own_trait, qualifier, IsSelf, Qualifier};
 use super::Probe;
 use crate::model::{Function, Home};
@@ -33,6 +35,11 @@ pub struct Edge {
 impl Edge {
     pub fn is_by_name(&self) -> bool {
         self.certainty >= Certainty::Likely
+    }
+
+    /// Whether a chain that takes it is still in the group.
+    fn stays(&self) -> bool {
+        self.is_tail && self.certainty == Certainty::Certain
     }
 }
 
@@ -170,32 +177,58 @@ impl<'a> Graph<'a> {
         names.join(" -> ")
     }
 
+    /// The function and the members whose tail calls can lead to it, unless they are over `limit`.
+    pub fn tail_callers(&self, function: usize, limit: usize) -> Option<Vec<usize>> {
+        let mut found = vec![function];
+        for next in 0..limit {
+            let target = found[next];
+            for edge in self.all_edges().filter(|edge| edge.target == target) {
+                if edge.is_tail && edge.is_by_name() && !found.contains(&edge.caller) {
+                    found.push(edge.caller);
+                }
+            }
+            if found.len() == next + 1 {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    /// The members that the chain from `start` certainly can reach, in order.
+    fn chain(&self, start: usize) -> Vec<usize> {
+        let mut reached: Vec<_> = self.search(start, Edge::stays).into_keys().collect();
+        reached.sort_unstable();
+        reached
+    }
+
+    /// The tail calls by which the chain from `start` can leave the group, each with its caller.
+    pub fn leaving_calls(&self, start: usize) -> impl Iterator<Item = (&Function, &Call)> {
+        self.chain(start).into_iter().flat_map(move |node| {
+            let leaves = move |(index, call): &(usize, &Call)| {
+                call.position.is_tail() && !self.edges_at(node, *index).iter().any(Edge::stays)
+            };
+            let calls = self.surveys[node].calls.iter().enumerate().filter(leaves);
+            calls.map(move |(_, call)| (&self.functions[node], call))
+        })
+    }
+
     /// The exits of the chain that starts at `start`, as probes that `observer` can write.
     pub fn exits(&self, start: usize, observer: &Function) -> Exits {
-        let follows = |edge: &Edge| edge.is_tail && edge.certainty == Certainty::Certain;
-        let mut reached: Vec<_> = self.search(start, follows).into_keys().collect();
-        reached.sort_unstable();
+        let is_in_trait = |node: usize| matches!(self.functions[node].home, Home::Trait(_));
+        if self.chain(start).into_iter().any(is_in_trait) {
+            return Exits::Unknown;
+        }
         let mut probes = Vec::new();
-        for node in reached {
-            let function = &self.functions[node];
-            if matches!(function.home, Home::Trait(_)) {
+        for (function, call) in self.leaving_calls(start) {
+            if call.marker.is_some() {
                 return Exits::Unknown;
             }
-            for (index, call) in self.surveys[node].calls.iter().enumerate() {
-                let stays = self.edges_at(node, index).iter().any(follows);
-                if stays || !call.position.is_tail() {
-                    continue;
+            match names::probe(function, call, false) {
+                Some(probe) if !means_the_same(&probe, call, function, observer) => {
+                    return Exits::Unknown
                 }
-                if call.marker.is_some() {
-                    return Exits::Unknown;
-                }
-                match names::probe(function, call, false) {
-                    Some(probe) if !means_the_same(&probe, call, function, observer) => {
-                        return Exits::Unknown
-                    }
-                    Some(probe) if !probes.contains(&probe) => probes.push(probe),
-                    _ => {}
-                }
+                Some(probe) if !probes.contains(&probe) => probes.push(probe),
+                _ => {}
             }
         }
         Exits::Named(probes)
@@ -233,9 +266,13 @@ fn resolve(
         let in_trait = |name: Option<String>| {
             select(&|target| is_own(target) && trait_name(target) == name, Certainty::Certain)
         };
-        let choices =
-            [in_trait(None), in_trait(trait_name(function)), select(&is_own, Certainty::Likely)];
-        first_of(choices)
+        let mut in_other_traits = select(&is_own, Certainty::Likely);
+        if let [(only, certainty)] = &mut in_other_traits[..] {
+            if can_name_impl(function, &functions[*only]) {
+                *certainty = Certainty::Certain;
+            }
+        }
+        first_of([in_trait(None), in_trait(trait_name(function)), in_other_traits])
     };
     let Callee::Path(path, binding) = &call.callee else {
         return match call.on_self {
@@ -274,6 +311,14 @@ fn resolve(
         }
         Qualifier::Type(name) => methods_of(Some(name)),
     }
+}
+
+/// Whether `<Self as Trait>`, written in `caller`, is the impl that holds `target`.
+pub fn can_name_impl(caller: &Function, target: &Function) -> bool {
+    let self_type = |function: &Function| function.self_type().to_token_stream().to_string();
+    target.is_in_sole_impl()
+        && caller.module == target.module
+        && self_type(caller) == self_type(target)
 }
 
 fn first_of<T>(choices: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {

@@ -4,6 +4,7 @@ mod deep;
 mod graph;
 mod names;
 mod non_tail;
+mod round_trip;
 mod tail;
 
 use proc_macro2::{Ident, TokenStream};
@@ -46,8 +47,8 @@ pub enum Attempt {
     /// A descriptor, if the callee is annotated. With `only_if`, one of those probes must also show
     /// that the callee's chain can leave the group.
     Annotated { probe: Probe, only_if: Vec<Probe> },
-    /// A descriptor for a method of the same trait, if no inherent method has its name.
-    TraitMethod { only_if: Vec<Probe> },
+    /// A descriptor for a member that is a method `of` a trait, if no inherent method has its name.
+    TraitMethod { of: Path, only_if: Vec<Probe> },
     /// A descriptor, if the callee is a method of an annotated trait that the caller's impl does not define.
     Provided(Probe),
 }
@@ -62,6 +63,8 @@ impl Attempt {
 pub enum Question {
     AnyContinuesChain(Vec<Probe>),
     IsTraitMethod(Probe),
+    /// Whether the callee, which has no marker of its own, has one of these [`round_trip`] markers.
+    LeadsBack(Probe, Vec<Probe>),
     PathIsSelf,
     /// Whether the method call resolves to a method with this receiver type.
     Reaches(TokenStream, Guard),
@@ -103,6 +106,7 @@ pub struct Plan {
     pub sites: Vec<Site>,
     /// Whether the function gets frames on the heap.
     pub is_deep: bool,
+    pub round_trip_markers: Vec<Ident>,
 }
 
 impl Plan {
@@ -164,7 +168,11 @@ pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>)
                 Site::default()
             })
         });
-        let mut plan = Plan { sites: sites.collect(), is_deep: cycles.protects(caller) };
+        let mut plan = Plan {
+            sites: sites.collect(),
+            is_deep: cycles.protects(caller),
+            round_trip_markers: round_trip::markers(&graph, caller),
+        };
         tail::drop_weak_attempts(function, survey, &mut plan);
         plan.drop_needless_guards();
         plans.push(plan);

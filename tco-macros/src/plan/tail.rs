@@ -1,8 +1,8 @@
 //! Plans a call in tail position.
 
-use super::graph::{Certainty, Edge, Exits};
+use super::graph::{can_name_impl, Certainty, Edge, Exits};
 use super::names::{self, qualifier, IsSelf, Qualifier};
-use super::{non_tail, Attempt, Check, Context, Guard, Plan, Probe, Question, Site};
+use super::{non_tail, round_trip, Attempt, Check, Context, Guard, Plan, Probe, Question, Site};
 use crate::model::{Function, Home, MAX_ARGUMENTS};
 use crate::scan::{Callee, Survey};
 use crate::syntax::{is_capitalised, name_of};
@@ -124,8 +124,14 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
     };
     let name = call.name().map(name_of).unwrap_or_default();
     let target = member.map(|edge| &graph.functions[edge.target]);
-    let is_trait_member = target.is_some_and(|target| target.trait_path().is_some());
-    let is_in_own_trait = target.is_some_and(|target| target.trait_path() == function.trait_path());
+    let in_trait = target.and_then(Function::trait_path);
+    let is_own_trait = in_trait == function.trait_path();
+    let is_nameable = is_own_trait || target.is_some_and(|target| can_name_impl(function, target));
+    let edges = graph.edges_at(context.caller, context.index);
+    let is_unnameable_on_cycle = member.is_none()
+        && matches!(probe, Probe::Sibling(_))
+        && !edges.is_empty()
+        && edges.iter().all(|edge| graph.is_on_cycle(edge));
     let refusal = |question, advice: String| Check {
         question,
         problem: format!("this call to `{name}` can be eliminated only with `tail!`"),
@@ -133,8 +139,8 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
     };
     if call.arity > MAX_ARGUMENTS {
         return Ok(());
-    } else if is_trait_member
-        && (!is_in_own_trait || call.is_method() && call.turbofish().is_some())
+    } else if is_unnameable_on_cycle
+        || in_trait.is_some() && (!is_nameable || call.is_method() && call.turbofish().is_some())
     {
         if only_if.is_empty() {
             return Err(format!("this call to `{name}` can be eliminated only with `tail!`; write `tail!(..)` around it"));
@@ -143,8 +149,8 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
             Question::AnyContinuesChain(only_if),
             "write `tail!(..)` around it".to_owned(),
         ));
-    } else if is_trait_member {
-        site.attempts.push(Attempt::TraitMethod { only_if });
+    } else if let Some(of) = in_trait.cloned() {
+        site.attempts.push(Attempt::TraitMethod { of, only_if });
     } else if call.is_method() && call.turbofish().is_some() {
         let probes = if only_if.is_empty() { vec![probe] } else { only_if };
         site.checks.push(refusal(
@@ -154,9 +160,14 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
     } else {
         site.attempts.push(Attempt::Annotated { probe: probe.clone(), only_if });
         if is_on_self_type(context) && member.is_none() && call.turbofish().is_none() {
+            let advice = "it is a trait's method, so write `tail!(..)` around it";
+            if !matches!(function.home, Home::Trait(_)) {
+                let markers = round_trip::probes(context, &name);
+                let question = Question::LeadsBack(probe.clone(), markers);
+                site.checks.push(refusal(question, advice.to_owned()));
+            }
             // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
             if call.is_method() && function.trait_path().is_none() {
-                let advice = "it is a method of a `#[tco]` trait, so write `tail!(..)` around it";
                 site.checks.push(refusal(Question::IsTraitMethod(probe), advice.to_owned()));
             } else {
                 site.attempts.push(Attempt::Provided(probe));
