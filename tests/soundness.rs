@@ -206,3 +206,22 @@ fn a_panic_drops_deep_frames_before_what_they_borrow() {
         assert_eq!(dropped.get(), 5001);
     }
 }
+
+/// The two can fold only with the linker flags that `.ci/run` gives this file.
+#[test]
+fn a_linker_cannot_fold_an_entry_into_a_function_of_another_signature() {
+    #[tco]
+    #[inline(always)]
+    fn entry(n: u64) -> u64 {
+        if n == 0 { 7 } else { tail!(black_box(entry as fn(u64) -> u64)(n - 1)) }
+    }
+    fn wrapper(n: u64, _: usize) -> u64 {
+        entry(n)
+    }
+    #[tco]
+    fn through(pointer: fn(u64, usize) -> u64) -> u64 {
+        tail!(pointer(0, 0))
+    }
+    assert_eq!(entry(2), 7);
+    assert_eq!(through(black_box(wrapper)), 7);
+}
