@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, ReturnType, Signature, Type};
+use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReturnType, Signature, Type};
 
 use super::{code, Writer};
 use crate::model::Home;
@@ -90,8 +90,13 @@ impl Writer<'_> {
 
     /// A path to the method `name` of the function's own impl or trait.
     pub(super) fn sibling_path(&self, name: &Ident) -> TokenStream {
+        self.path_in(self.function.trait_path(), name)
+    }
+
+    /// A path to `name` in a trait as `Self` implements it, or else beside the function.
+    pub(super) fn path_in(&self, in_trait: Option<&Path>, name: &Ident) -> TokenStream {
         let name = self.own(name);
-        match self.function.trait_path() {
+        match in_trait {
             Some(path) => code!(self=> <Self as #path>::#name),
             None if self.function.is_free() => name.into_token_stream(),
             None => code!(self=> Self::#name),

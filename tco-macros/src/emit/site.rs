@@ -351,7 +351,7 @@ impl SiteWriter<'_> {
     fn if_trait_method(&mut self, of: &Path) -> Eliminated {
         let (w, rt) = (&self.w, &self.w.rt);
         let (arity, name) = (w.arity(self.call.arity), self.call.name());
-        let in_trait = name.map(|name| w.own(name)).map(|name| code!(w=> <Self as #of>::#name));
+        let in_trait = name.map(|name| w.path_in(Some(of), name));
         let link = code!(w=> unsafe { #rt::compare(&#in_trait, __tco_callee).__tco_dynamic(#arity, *__tco_callee) });
         if self.call.is_method() {
             let link = w.tied(&link, &code!(w=> *__tco_callee));

@@ -55,6 +55,8 @@ pub struct Graph<'a> {
     surveys: &'a [Survey],
     /// For each function, its edges in the order of its calls.
     edges: Vec<Vec<Edge>>,
+    /// For each function, the edges that lead to it.
+    incoming: Vec<Vec<Edge>>,
     /// Functions have the same number if each can lead to the other through edges by name.
     components: Vec<usize>,
 }
@@ -85,8 +87,12 @@ impl<'a> Graph<'a> {
             }
             edges
         };
-        let edges = (0..functions.len()).map(edges_of).collect();
-        let mut graph = Graph { functions, surveys, edges, components: Vec::new() };
+        let edges: Vec<_> = (0..functions.len()).map(edges_of).collect();
+        let mut incoming = vec![Vec::new(); functions.len()];
+        for edge in edges.iter().flatten() {
+            incoming[edge.target].push(*edge);
+        }
+        let mut graph = Graph { functions, surveys, edges, incoming, components: Vec::new() };
         graph.components = graph.components(Edge::is_by_name);
         graph
     }
@@ -124,17 +130,14 @@ impl<'a> Graph<'a> {
                 work.extend(edges.map(|edge| (edge.target, false)));
             }
         }
-        let mut callers = vec![Vec::new(); count];
-        for edge in self.all_edges().filter(|edge| follows(edge)) {
-            callers[edge.target].push(edge.caller);
-        }
         let mut components = vec![None; count];
         for root in finished.into_iter().rev() {
             let mut work = vec![root];
             while let Some(node) = work.pop() {
                 if components[node].is_none() {
                     components[node] = Some(root);
-                    work.extend(&callers[node]);
+                    let edges = self.incoming[node].iter().filter(|edge| follows(edge));
+                    work.extend(edges.map(|edge| edge.caller));
                 }
             }
         }
@@ -181,8 +184,7 @@ impl<'a> Graph<'a> {
     pub fn tail_callers(&self, function: usize, limit: usize) -> Option<Vec<usize>> {
         let mut found = vec![function];
         for next in 0..limit {
-            let target = found[next];
-            for edge in self.all_edges().filter(|edge| edge.target == target) {
+            for edge in &self.incoming[found[next]] {
                 if edge.is_tail && edge.is_by_name() && !found.contains(&edge.caller) {
                     found.push(edge.caller);
                 }
@@ -195,15 +197,15 @@ impl<'a> Graph<'a> {
     }
 
     /// The members that the chain from `start` certainly can reach, in order.
-    fn chain(&self, start: usize) -> Vec<usize> {
+    pub fn chain(&self, start: usize) -> Vec<usize> {
         let mut reached: Vec<_> = self.search(start, Edge::stays).into_keys().collect();
         reached.sort_unstable();
         reached
     }
 
-    /// The tail calls by which the chain from `start` can leave the group, each with its caller.
-    pub fn leaving_calls(&self, start: usize) -> impl Iterator<Item = (&Function, &Call)> {
-        self.chain(start).into_iter().flat_map(move |node| {
+    /// The tail calls by which a [`chain`](Self::chain) can leave the group, each with its caller.
+    pub fn leaving_calls(&self, chain: Vec<usize>) -> impl Iterator<Item = (&Function, &Call)> {
+        chain.into_iter().flat_map(move |node| {
             let leaves = move |(index, call): &(usize, &Call)| {
                 call.position.is_tail() && !self.edges_at(node, *index).iter().any(Edge::stays)
             };
@@ -214,12 +216,12 @@ impl<'a> Graph<'a> {
 
     /// The exits of the chain that starts at `start`, as probes that `observer` can write.
     pub fn exits(&self, start: usize, observer: &Function) -> Exits {
-        let is_in_trait = |node: usize| matches!(self.functions[node].home, Home::Trait(_));
-        if self.chain(start).into_iter().any(is_in_trait) {
+        let chain = self.chain(start);
+        if chain.iter().any(|&node| matches!(self.functions[node].home, Home::Trait(_))) {
             return Exits::Unknown;
         }
         let mut probes = Vec::new();
-        for (function, call) in self.leaving_calls(start) {
+        for (function, call) in self.leaving_calls(chain) {
             if call.marker.is_some() {
                 return Exits::Unknown;
             }

@@ -29,9 +29,8 @@ pub(super) fn markers(graph: &Graph, method: usize) -> Vec<Ident> {
     if !function.is_in_sole_impl() || function.receives().is_none() || function.options.local {
         return Vec::new();
     }
-    let probes =
-        graph.leaving_calls(method).map(|(caller, call)| names::probe(caller, call, false));
-    let exits = probes.filter_map(|probe| match probe? {
+    let calls = graph.leaving_calls(graph.chain(method));
+    let exits = calls.filter_map(|(caller, call)| match names::probe(caller, call, false)? {
         Probe::Sibling(name) => Some(name_of(&name)),
         _ => None,
     });
@@ -44,14 +43,15 @@ pub(super) fn markers(graph: &Graph, method: usize) -> Vec<Ident> {
     exits.iter().map(|exit| marker(&function.name, exit)).collect()
 }
 
-/// Probes for the markers which would show that `callee` leads back to the caller.
-pub(super) fn probes(context: Context, callee: &str) -> Vec<Probe> {
-    let Context { graph, function, caller, .. } = context;
+/// Probes for the markers which would show that the callee leads back to the caller.
+pub(super) fn probes(context: Context) -> Vec<Probe> {
+    let Context { graph, function, caller, call, .. } = context;
+    let callee = call.name().map(name_of).unwrap_or_default();
     // A method that is annotated alone cannot see what leads to it.
     let is_alone = matches!(function.home, Home::UnseenImpl);
     let names = match graph.tail_callers(caller, MOST_CALLERS).filter(|_| !is_alone) {
         Some(callers) => callers.iter().map(|&at| graph.functions[at].name.as_str()).collect(),
         None => vec![ANY_METHOD],
     };
-    names.iter().map(|name| Probe::Sibling(marker(callee, name))).collect()
+    names.iter().map(|name| Probe::Sibling(marker(&callee, name))).collect()
 }

@@ -9,6 +9,7 @@ use crate::syntax::{is_capitalised, name_of};
 
 const AS_ORDINARY: &str =
     "to make an ordinary call, bind its result first: `let result = ..; result`";
+const WRITE_TAIL: &str = "write `tail!(..)` around it";
 
 pub(super) fn site(context: Context) -> Result<Site, String> {
     let Context { function, call, .. } = context;
@@ -122,59 +123,68 @@ fn other_call(context: Context, site: &mut Site) -> Result<(), String> {
         },
         None => Vec::new(),
     };
-    let name = call.name().map(name_of).unwrap_or_default();
-    let target = member.map(|edge| &graph.functions[edge.target]);
-    let in_trait = target.and_then(Function::trait_path);
-    let is_own_trait = in_trait == function.trait_path();
-    let is_nameable = is_own_trait || target.is_some_and(|target| can_name_impl(function, target));
-    let edges = graph.edges_at(context.caller, context.index);
-    let is_unnameable_on_cycle = member.is_none()
-        && matches!(probe, Probe::Sibling(_))
-        && !edges.is_empty()
-        && edges.iter().all(|edge| graph.is_on_cycle(edge));
-    let refusal = |question, advice: String| Check {
-        question,
-        problem: format!("this call to `{name}` can be eliminated only with `tail!`"),
-        advice: format!("{advice}; or, {AS_ORDINARY}"),
-    };
     if call.arity > MAX_ARGUMENTS {
         return Ok(());
-    } else if is_unnameable_on_cycle
-        || in_trait.is_some() && (!is_nameable || call.is_method() && call.turbofish().is_some())
-    {
-        if only_if.is_empty() {
-            return Err(format!("this call to `{name}` can be eliminated only with `tail!`; write `tail!(..)` around it"));
-        }
-        site.checks.push(refusal(
-            Question::AnyContinuesChain(only_if),
-            "write `tail!(..)` around it".to_owned(),
-        ));
+    }
+    let in_trait = member.and_then(|edge| graph.functions[edge.target].trait_path());
+    let has_method_turbofish = call.is_method() && call.turbofish().is_some();
+    let is_out_of_reach =
+        cannot_name_callee(context, &probe) || in_trait.is_some() && has_method_turbofish;
+    if is_out_of_reach && only_if.is_empty() {
+        return Err(format!("{}; {WRITE_TAIL}", only_with_tail(context)));
+    } else if is_out_of_reach || has_method_turbofish {
+        let probes = if only_if.is_empty() { vec![probe] } else { only_if };
+        site.checks.push(needs_tail(context, Question::AnyContinuesChain(probes), WRITE_TAIL));
     } else if let Some(of) = in_trait.cloned() {
         site.attempts.push(Attempt::TraitMethod { of, only_if });
-    } else if call.is_method() && call.turbofish().is_some() {
-        let probes = if only_if.is_empty() { vec![probe] } else { only_if };
-        site.checks.push(refusal(
-            Question::AnyContinuesChain(probes),
-            "write `tail!(..)` around it".to_owned(),
-        ));
     } else {
         site.attempts.push(Attempt::Annotated { probe: probe.clone(), only_if });
         if is_on_self_type(context) && member.is_none() && call.turbofish().is_none() {
-            let advice = "it is a trait's method, so write `tail!(..)` around it";
-            if !matches!(function.home, Home::Trait(_)) {
-                let markers = round_trip::probes(context, &name);
-                let question = Question::LeadsBack(probe.clone(), markers);
-                site.checks.push(refusal(question, advice.to_owned()));
-            }
-            // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
-            if call.is_method() && function.trait_path().is_none() {
-                site.checks.push(refusal(Question::IsTraitMethod(probe), advice.to_owned()));
-            } else {
-                site.attempts.push(Attempt::Provided(probe));
-            }
+            unseen_trait_method(context, probe, site);
         }
     }
     Ok(())
+}
+
+/// Whether the callee is a trait's method in the group, and the caller cannot write a path to it.
+fn cannot_name_callee(context: Context, probe: &Probe) -> bool {
+    let Context { graph, function, .. } = context;
+    let Some(edge) = member(context) else {
+        let edges = graph.edges_at(context.caller, context.index);
+        return matches!(probe, Probe::Sibling(_))
+            && !edges.is_empty()
+            && edges.iter().all(|edge| graph.is_on_cycle(edge));
+    };
+    let target = &graph.functions[edge.target];
+    target.trait_path().is_some()
+        && target.trait_path() != function.trait_path()
+        && !can_name_impl(function, target)
+}
+
+/// Plans for the case that a method of `Self` from outside the group is a trait's.
+fn unseen_trait_method(context: Context, probe: Probe, site: &mut Site) {
+    let Context { function, call, .. } = context;
+    let advice = format!("it is a trait's method, so {WRITE_TAIL}");
+    if !matches!(function.home, Home::Trait(_)) {
+        let question = Question::LeadsBack(probe.clone(), round_trip::probes(context));
+        site.checks.push(needs_tail(context, question, &advice));
+    }
+    // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
+    if call.is_method() && function.trait_path().is_none() {
+        site.checks.push(needs_tail(context, Question::IsTraitMethod(probe), &advice));
+    } else {
+        site.attempts.push(Attempt::Provided(probe));
+    }
+}
+
+fn only_with_tail(context: Context) -> String {
+    let name = context.call.name().map(name_of).unwrap_or_default();
+    format!("this call to `{name}` can be eliminated only with `tail!`")
+}
+
+fn needs_tail(context: Context, question: Question, advice: &str) -> Check {
+    let advice = format!("{advice}; or, {AS_ORDINARY}");
+    Check { question, problem: only_with_tail(context), advice }
 }
 
 fn is_on_self_type(context: Context) -> bool {
