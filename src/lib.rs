@@ -30,6 +30,18 @@
 #![no_std]
 #![warn(missing_docs)]
 
+// Only the runtime knows what this build can do, so it picks the attribute's variant.
+mod variant {
+    tco_runtime::__private::if_stack_grows! {
+        { pub use tco_macros::tco; } else {
+            #[cfg(feature = "alloc")]
+            pub use tco_macros::tco_with_heap_frames as tco;
+            #[cfg(not(feature = "alloc"))]
+            pub use tco_macros::tco_without_alloc as tco;
+        }
+    }
+}
+
 /// Eliminates the tail calls of a function, or of every function in an `impl`, a `trait` or an
 /// inline `mod`.
 ///
@@ -83,7 +95,9 @@
 ///
 /// assert_eq!(sum(&vec![1; 1_000_000]), 1_000_000);
 /// ```
-pub use tco_macros::tco;
+#[doc(inline)]
+pub use variant::tco;
+pub use tco_runtime::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
 #[cfg(feature = "alloc")]
 pub use tco_runtime::Trampoline;
 /// ```

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use support::{DEEP, Log, fail, fails, small_stack};
+use support::{DEEP, Log, fail, fails, small_thread};
 use tco::{tail, tco};
 
 #[test]
@@ -32,7 +32,7 @@ fn calls_may_stand_anywhere() {
             _ => count(count(0)? + m).map(|below| below + 1),
         }
     }
-    assert_eq!(small_stack(|| count(DEEP)), Some(DEEP));
+    assert_eq!(small_thread(|| count(DEEP)), Some(DEEP));
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn callees_borrow_aligned_locals_of_their_callers() {
         }
         then(descend(&level, step, then))
     }
-    assert_eq!(small_stack(|| descend(&Level(0, None), 1u8, &|n| n)), DEEP - 1);
+    assert_eq!(small_thread(|| descend(&Level(0, None), 1u8, &|n| n)), DEEP - 1);
 }
 
 struct Tree(u32, Vec<Tree>);
@@ -84,9 +84,9 @@ impl Tree {
 #[test]
 fn methods_on_another_self() {
     let mut tree = (1..DEEP).fold(Tree(1, vec![]), |below, _| Tree(1, vec![below]));
-    small_stack(|| tree.double());
-    assert_eq!(small_stack(|| tree.sum()), 2 * DEEP);
-    assert_eq!(small_stack(|| tree.dismantle()), DEEP);
+    small_thread(|| tree.double());
+    assert_eq!(small_thread(|| tree.sum()), 2 * DEEP);
+    assert_eq!(small_thread(|| tree.dismantle()), DEEP);
 }
 
 #[tco(deep)]
@@ -120,7 +120,7 @@ fn a_module_with_several_types_and_results() {
     use syntax::{Block, Expr};
     let nest = |inner, _| Expr(Some(Box::leak(Box::new(Block(inner, "1")))));
     let expr = (0..DEEP).fold(Expr(None), nest);
-    assert_eq!(small_stack(|| expr.check()), Ok(2 * DEEP));
+    assert_eq!(small_thread(|| expr.check()), Ok(2 * DEEP));
 }
 
 struct Reader<'a> {
@@ -153,7 +153,7 @@ impl Reader<'_> {
 #[test]
 fn tail_calls_drop_their_locals_first_at_any_depth() {
     for depth in [0, 5, DEEP] {
-        small_stack(|| {
+        small_thread(|| {
             let log = Log::default();
             assert_eq!(Reader { log: &log, calls: 0 }.nest(depth), depth);
             assert_eq!(log.take(), "-spin turn -spin turn -spin");
@@ -178,7 +178,7 @@ fn relay(n: u32, side: u32) -> u32 {
 
 #[test]
 fn tail_calls_to_other_annotated_functions_are_eliminated() {
-    assert_eq!(small_stack(|| branch(DEEP, DEEP)), DEEP);
+    assert_eq!(small_thread(|| branch(DEEP, DEEP)), DEEP);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn a_panic_drops_every_frame_innermost_first() {
         let frame = Frame(parent.0.checked_sub(1).unwrap_or_else(|| fail()), parent.1);
         sink(&frame) + 1
     }
-    small_stack(|| {
+    small_thread(|| {
         let dropped = Cell::new(0);
         assert!(fails(|| _ = sink(&Frame(DEEP, &dropped))));
         assert_eq!(dropped.get(), DEEP + 1);
@@ -209,7 +209,7 @@ fn a_static_in_the_body_exists_once() {
         let seen = CALLS.fetch_add(1, Relaxed);
         if n == 0 { seen } else { visit(n - 1).max(seen) }
     }
-    assert_eq!(small_stack(|| visit(DEEP)), DEEP);
+    assert_eq!(small_thread(|| visit(DEEP)), DEEP);
 }
 
 #[test]
@@ -225,6 +225,6 @@ fn frames_larger_than_a_chunk_and_an_unsafe_fn() {
     }
     let mut total = 0;
     // SAFETY: `total` outlives the call.
-    assert_eq!(small_stack(|| unsafe { fill(1000, &mut total) }), "done");
+    assert_eq!(small_thread(|| unsafe { fill(1000, &mut total) }), "done");
     assert_eq!(total, 500_500);
 }

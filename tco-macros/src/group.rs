@@ -1,7 +1,7 @@
 //! Finds the functions that an attribute covers, and puts their expansions in their places.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, ToTokens};
+use quote::ToTokens;
 use syn::{
     parse_quote, Attribute, Error, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, TraitItem,
     Visibility,
@@ -11,14 +11,6 @@ use crate::model::{Function, Home, Source};
 use crate::options::Options;
 use crate::syntax::mentions;
 
-/// What a function turns into.
-#[derive(Default)]
-pub struct Expansion {
-    pub in_place: TokenStream,
-    /// Items that go after the function's impl block.
-    pub after_impl: TokenStream,
-}
-
 pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec<Function> {
     if let Some(problem) = misplacement(item) {
         errors.push(Error::new(Span::call_site(), problem));
@@ -26,7 +18,7 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
     let mut functions = Vec::new();
     let mut collect = |source, options, home, module: &[String]| {
         functions.push(Function::new(source, options, home, module.to_vec()));
-        Expansion::default()
+        TokenStream::new()
     };
     Walk::new(&mut collect, errors).root(&mut item.clone(), options);
     functions
@@ -36,7 +28,7 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
 pub fn replace_functions(
     mut item: Item,
     options: &Options,
-    mut expansions: impl Iterator<Item = Expansion>,
+    mut expansions: impl Iterator<Item = TokenStream>,
 ) -> TokenStream {
     let mut replace = |_, _, _, _: &[String]| expansions.next().unwrap_or_default();
     Walk::new(&mut replace, &mut Vec::new()).root(&mut item, options);
@@ -70,7 +62,7 @@ fn misplacement(item: &Item) -> Option<&'static str> {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Source, Options, Home, &[String]) -> Expansion;
+type Visit<'a> = &'a mut dyn FnMut(Source, Options, Home, &[String]) -> TokenStream;
 
 /// Replaces each covered function with what `visit` returns for it.
 struct Walk<'a> {
@@ -112,21 +104,16 @@ impl<'a> Walk<'a> {
                 };
                 let is_associated = is_root && source.is_associated();
                 let home = if is_associated { Home::UnseenImpl } else { Home::Module };
-                *item = Item::Verbatim((self.visit)(source, options, home, &self.module).in_place);
+                *item = Item::Verbatim((self.visit)(source, options, home, &self.module));
             }
-            Item::Impl(block) => {
-                let after = self.impl_block(block, &options);
-                *item = Item::Verbatim(quote!(#block #after));
-            }
+            Item::Impl(block) => self.impl_block(block, &options),
             Item::Trait(block) => self.trait_block(block, &options),
             Item::Mod(module) => self.module(module, &options),
             _ => {}
         }
     }
 
-    /// Returns the items that go after the block.
-    fn impl_block(&mut self, block: &mut ItemImpl, outer: &Options) -> TokenStream {
-        let mut after = TokenStream::new();
+    fn impl_block(&mut self, block: &mut ItemImpl, outer: &Options) {
         let self_type = (*block.self_ty).clone();
         let home = match &block.trait_ {
             Some((path, _)) => Home::TraitImpl(self_type, path.clone(), block.generics.clone()),
@@ -146,10 +133,8 @@ impl<'a> Walk<'a> {
                 body: Some(method.block.clone()),
             };
             let expansion = (self.visit)(source, options, home.clone(), &self.module);
-            *member = ImplItem::Verbatim(expansion.in_place);
-            after.extend(expansion.after_impl);
+            *member = ImplItem::Verbatim(expansion);
         }
-        after
     }
 
     fn trait_block(&mut self, block: &mut ItemTrait, outer: &Options) {
@@ -170,7 +155,7 @@ impl<'a> Walk<'a> {
                 body: method.default.clone(),
             };
             let expansion = (self.visit)(source, options, home.clone(), &self.module);
-            *member = TraitItem::Verbatim(expansion.in_place);
+            *member = TraitItem::Verbatim(expansion);
         }
     }
 

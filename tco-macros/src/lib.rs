@@ -21,7 +21,19 @@ mod syntax;
 
 use proc_macro::TokenStream;
 
+use crate::options::Stack;
+
 #[proc_macro_attribute]
 pub fn tco(options: TokenStream, item: TokenStream) -> TokenStream {
-    expand::expand(options.into(), item.into()).into()
+    expand::expand(Stack::Grows, options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn tco_with_heap_frames(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand::expand(Stack::FixedWithHeap, options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+pub fn tco_without_alloc(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand::expand(Stack::Fixed, options.into(), item.into()).into()
 }

@@ -50,6 +50,8 @@ pub struct Function {
     /// The modules between the annotated item and this function.
     pub module: Vec<String>,
     pub name: String,
+    /// Whether the attribute is on the function itself, and so sees nothing around it.
+    pub is_alone: bool,
     /// The body with `self` renamed to `self_name`, so that a loop or a closure can rebind it.
     pub body: Option<Block>,
     pub self_name: Option<Ident>,
@@ -62,6 +64,7 @@ impl Function {
             .map(|(receiver, body)| rename_self::rename(&source.sig, receiver, body));
         Function {
             name: name_of(&source.sig.ident),
+            is_alone: module.is_empty() && matches!(home, Home::Module | Home::UnseenImpl),
             source,
             options,
             home,
@@ -77,6 +80,10 @@ impl Function {
 
     pub fn arity(&self) -> usize {
         self.sig().inputs.len()
+    }
+
+    pub fn only_grows(&self) -> bool {
+        self.options.non_tail == crate::options::NonTail::Grow
     }
 
     pub fn is_free(&self) -> bool {

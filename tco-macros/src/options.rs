@@ -13,11 +13,23 @@ pub enum NonTail {
     Refuse,
     Mixed,
     Deep,
+    /// Allow it, and eliminate no call either.
+    Grow,
+}
+
+/// What the runtime can do when the stack runs low.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stack {
+    #[default]
+    Grows,
+    FixedWithHeap,
+    Fixed,
 }
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub non_tail: NonTail,
+    pub stack: Stack,
     pub skip: bool,
     pub local: bool,
     /// Whether another attribute macro, which expands after this one, may add code to the function.
@@ -26,6 +38,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn new(stack: Stack) -> Self {
+        Options { stack, ..Options::default() }
+    }
+
     /// These options, overridden by those in `arguments`.
     pub fn with(&self, arguments: TokenStream, errors: &mut Vec<Error>) -> Options {
         let mut options = self.clone();
@@ -65,13 +81,14 @@ impl Options {
         match name.as_str() {
             "mixed" => self.non_tail = NonTail::Mixed,
             "deep" => self.non_tail = NonTail::Deep,
+            "grow" => self.non_tail = NonTail::Grow,
             "skip" => self.skip = true,
             "local" => self.local = true,
             "crate" => return self.set_crate(meta),
             _ => {
                 return Err(meta.error(format!(
                     "unknown option `{name}`; \
-                     write `mixed`, `deep`, `skip`, `local` or `crate = path`"
+                     write `grow`, `mixed`, `deep`, `skip`, `local` or `crate = path`"
                 )))
             }
         }
@@ -131,6 +148,8 @@ fn is_inert(attr: &Attribute) -> bool {
         "must_use",
         "no_mangle",
         "rustfmt",
+        "target_feature",
+        "track_caller",
         "unsafe",
         "warn",
     ];

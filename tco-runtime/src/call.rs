@@ -4,7 +4,8 @@ use crate::arguments::Arguments;
 use crate::frame::{self, Cx, Descriptor, Done, Inside};
 use crate::site::exports::Returns;
 #[cfg(feature = "std")]
-use crate::{flag, introduce};
+use crate::flag;
+use crate::stack::{self, Grower};
 
 /// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
 /// because a debug build keeps a copy for each function that they pass through.
@@ -111,11 +112,9 @@ impl<A: Arguments, R, Safety> Target<A, R> for Static<A, R, Safety> {
 impl<A: Arguments, R> Descriptor<R> for Call<Dynamic<A, R>, A> {
     #[inline(always)]
     fn run(self, inside: Inside) -> Done<R> {
-        #[cfg(feature = "std")]
-        // SAFETY: see `Call`.
-        return unsafe { introduce::call(self, inside) };
         // Without `std`, only a call site that has a static link too can get here.
-        #[cfg(not(feature = "std"))]
+        #[cfg(feature = "std")]
+        flag::raise(A::entry_address(self.target.0));
         conclude(self.arguments, self.target.0, inside)
     }
 }
@@ -172,21 +171,31 @@ pub fn forward<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside
 ///
 /// # Safety
 /// `twin` must be the twin of `entry`, and `arguments` must be those that `entry` received.
-/// `is_unwrapped` says that no other attribute macro can have added code to the entry.
 #[inline(always)]
-#[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub unsafe fn enter<A: Arguments, R, Safety>(
     arguments: A,
     entry: A::Entry<R>,
     twin: Static<A, R, Safety>,
-    is_unwrapped: bool,
+    grower: &'static Grower,
 ) -> R {
-    let first = Call { target: twin, arguments };
+    let entry = A::entry_address(entry);
+    // Where the stack grows, raising the flag makes the check fail.
     #[cfg(feature = "std")]
-    if flag::is_raised_for(A::entry_address(entry)) {
-        // SAFETY: the caller's promises, and the test above.
-        return unsafe { introduce::answer(first, is_unwrapped) };
+    if !stack::has_room() || !stack::STACK_GROWS && flag::is_raised_for(entry) {
+        return arguments.cold((entry, twin), grower, |arguments, (entry, twin), grower| {
+            if flag::is_raised_for(entry) {
+                flag::answer(A::twin_address(twin.0));
+            }
+            stack::with_room(|| begin(Call { target: twin, arguments }), grower)
+        });
     }
+    #[cfg(not(feature = "std"))]
+    let _ = (entry, grower);
+    begin(Call { target: twin, arguments })
+}
+
+#[inline(always)]
+fn begin<A: Arguments, R, Safety>(first: Call<Static<A, R, Safety>, A>) -> R {
     if const { is_large::<A>() } {
         return frame::drive::<R, (Call<Static<A, R, Safety>, A>, [u8; frame::SLACK]), _>(first);
     }

@@ -65,6 +65,7 @@ pub(crate) fn twin_of(entry: *mut ()) -> Option<*mut ()> {
 #[inline]
 pub(crate) fn raise(entry: *mut ()) {
     RAISED_FOR.set(entry);
+    crate::stack::platform::fail_next_check();
 }
 
 #[inline]

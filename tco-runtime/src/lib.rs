@@ -14,14 +14,15 @@ mod deep;
 mod flag;
 mod frame;
 mod headroom;
-#[cfg(feature = "std")]
-mod introduce;
 mod macros;
 mod poll_once;
 mod site;
+mod stack;
+mod stack_pointer;
 #[cfg(feature = "alloc")]
 mod trampoline;
 
+pub use stack::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
 #[cfg(feature = "alloc")]
 pub use trampoline::Trampoline;
 
@@ -36,6 +37,8 @@ pub mod __private {
     pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
     pub use crate::poll_once::Called;
     pub use crate::site::exports::*;
-    pub use crate::{__capturing as capturing, __if_alloc as if_alloc};
+    pub use crate::stack::platform::if_stack_grows;
+    pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
+    pub use crate::__capturing as capturing;
     pub use core::future::Future;
 }

@@ -34,21 +34,3 @@ macro_rules! __in_an_impl_put_tco_on_the_impl_block {
 macro_rules! __capturing {
     ($trait:ident, $output:ty) => { impl $crate::__private::$trait<Output = $output> };
 }
-
-/// Chooses the expansion of an item that uses `deep`.
-#[doc(hidden)]
-#[macro_export]
-#[cfg(feature = "alloc")]
-macro_rules! __if_alloc {
-    ({ $($with:tt)* } else $without:tt) => { $($with)* };
-}
-
-#[doc(hidden)]
-#[macro_export]
-#[cfg(not(feature = "alloc"))]
-macro_rules! __if_alloc {
-    ($with:tt else { $($without:tt)* }) => {
-        ::core::compile_error!("`deep` keeps frames on the heap; enable the feature `alloc` of `tco`");
-        $($without)*
-    };
-}

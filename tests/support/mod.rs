@@ -6,7 +6,13 @@ use std::cell::RefCell;
 /// A depth that no unannotated recursion reaches on the stack of [`small_stack`].
 pub const DEEP: u32 = 200_000;
 
+/// Runs `test` on a small stack that may not grow, so that only elimination can pass it.
 pub fn small_stack<T: Send>(test: impl FnOnce() -> T + Send) -> T {
+    small_thread(|| tco::with_stack(256 * 1024, test).expect("a call was not eliminated"))
+}
+
+/// Runs `test` on a small stack that may grow.
+pub fn small_thread<T: Send>(test: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(256 * 1024);
         let outcome = builder.spawn_scoped(scope, test).unwrap().join();

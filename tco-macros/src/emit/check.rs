@@ -17,11 +17,6 @@ impl SiteWriter<'_> {
             Question::IsTraitMethod(probe) => {
                 self.w.probe(probe, |marker, _| code!(self.w=> #marker.__tco_is_trait_method()))
             }
-            Question::LeadsBack(callee, markers) => {
-                let is_reached = self.w.any_continues_chain(std::slice::from_ref(callee));
-                let leads_back = self.w.any_continues_chain(markers);
-                code!(self.w=> #leads_back.and(#is_reached.negate()))
-            }
             Question::NotShadowed(name) => {
                 let (in_trait, name) = (self.w.sibling_path(name), self.w.own(name));
                 code!(self.w=> #rt::compare(&#in_trait, &Self::#name).__tco_same())

@@ -5,20 +5,18 @@ use quote::{format_ident, quote};
 
 use super::body::{self, Style};
 use super::{code, Writer};
-use crate::group::Expansion;
 use crate::model::{Function, Home, Receives};
 use crate::plan::Plan;
 use crate::scan::Survey;
 use crate::syntax::PRIMITIVE_TYPES;
 
-pub fn function(function: &Function, survey: &Survey, plan: &Plan) -> Expansion {
+pub fn function(function: &Function, survey: &Survey, plan: &Plan) -> TokenStream {
     let writer = Writer::new(function, Span::call_site());
     // The one copy of such a body is its frame on the heap.
     let has_twin = plan.has_twin() && !(plan.is_deep && super::deep::has_single_copy(&writer));
     let items = Items { writer, survey, plan, has_twin };
     let (entry, hidden) = (items.entry(), items.hidden());
-    let after_impl = items.writer.round_trip_markers(&plan.round_trip_markers).unwrap_or_default();
-    Expansion { in_place: quote!(#entry #hidden), after_impl }
+    quote!(#entry #hidden)
 }
 
 struct Items<'a> {
@@ -49,23 +47,24 @@ impl Items<'_> {
         let Some(written) = &source.body else {
             return quote!(#(#attrs)* #sig;);
         };
-        if is_untouched && !self.plan.is_deep {
-            return quote!(#(#attrs)* #vis #sig #written);
+        if (is_untouched || function.only_grows()) && !self.plan.is_deep {
+            return w.checked_function(self.survey);
         }
         let (sig, names) = w.plain_signature(true);
         let statements = if self.has_twin {
-            let is_unwrapped = !function.options.may_be_wrapped;
+            let grower = w.grower();
             let (output, own) = (w.return_type(), w.own_path());
             let (safety, twin) = (w.safety(function.is_unsafe()), self.twin_of_entry());
             code! {w=>
                 let __tco_arguments = (#(#names,)*);
                 let __tco_twin = #rt::Static::new(&__tco_arguments, #rt::Returns::<#output>::unknown(), #safety, #twin);
-                unsafe { #rt::enter(__tco_arguments, #own, __tco_twin, #is_unwrapped) }
+                unsafe { #rt::enter(__tco_arguments, #own, __tco_twin, #grower) }
             }
         } else if self.plan.is_deep {
             w.deep_entry(&names)
         } else {
-            body::statements(w, self.survey, self.plan, &names, Style::InPlace)
+            let statements = body::statements(w, self.survey, self.plan, &names, Style::InPlace);
+            w.checked(self.survey, &names, statements)
         };
         // The user's braces keep the item theirs, for lints such as `dead_code`.
         let mut output = quote!(#(#attrs)* #vis #sig);
@@ -97,7 +96,7 @@ impl Items<'_> {
         let is_needed =
             self.plan.continues_chain() || self.plan.is_deep || !function.may_be_in_trait_impl();
         match function.home {
-            _ if function.options.local => TokenStream::new(),
+            _ if function.options.local || function.only_grows() => TokenStream::new(),
             Home::Module => self.companion(),
             Home::UnseenImpl | Home::Inherent(_) if is_needed => self.hidden_methods(),
             Home::Trait(_) => self.hidden_trait_methods(),

@@ -4,12 +4,12 @@ mod body;
 mod check;
 mod deep;
 mod exits;
+mod grow;
 mod item;
 mod marked;
 mod method;
 mod pointer;
 mod probe;
-mod round_trip;
 mod signature;
 mod site;
 

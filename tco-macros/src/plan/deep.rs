@@ -12,7 +12,7 @@ use super::graph::{Certainty, Edge, Graph};
 use super::names::{self, IsSelf};
 use super::{non_tail, Attempt, Check, Context, Site};
 use crate::model::{Function, Receives};
-use crate::options::NonTail;
+use crate::options::{NonTail, Stack};
 use crate::scan::Position;
 use crate::syntax::PRIMITIVE_TYPES;
 
@@ -42,7 +42,7 @@ impl Cycles {
     pub fn new(graph: &Graph, errors: &mut Vec<Error>) -> Self {
         let components = graph.components(|_| true);
         let functions = graph.functions;
-        let is_deep = |at: usize| functions[at].options.non_tail == NonTail::Deep;
+        let is_deep = |at: usize| wants_frames(&functions[at]);
         // A tail call to another function may prove to be ordinary, as when the return types differ.
         let may_use_stack = |edge: &&Edge| !edge.is_tail || edge.caller != edge.target;
         let on_cycle = |edge: &&Edge| components[edge.caller] == components[edge.target];
@@ -71,8 +71,14 @@ impl Cycles {
     }
 }
 
+fn wants_frames(function: &Function) -> bool {
+    function.options.non_tail == NonTail::Deep && function.options.stack != Stack::Grows
+}
+
 fn obstacle(function: &Function) -> Option<String> {
-    if let Some(kind) = function.twin_obstacle() {
+    if function.options.stack == Stack::Fixed {
+        Some("`deep` keeps frames on the heap; enable the feature `alloc` of `tco`".to_owned())
+    } else if let Some(kind) = function.twin_obstacle() {
         Some(format!(
             "`deep` cannot protect {kind}; move the recursion to a plain function, \
              or write `#[tco(mixed)]` to let it use the stack"
@@ -101,7 +107,7 @@ const USE_A_LOOP: &str = "make the call in a `for` loop, a `match` or an `if let
 /// Adds the deep calls to a site that is planned in all other respects.
 pub(super) fn extend(context: Context, cycles: &Cycles, site: &mut Site) -> Result<(), String> {
     let Context { graph, caller, function, call, .. } = context;
-    if function.options.non_tail != NonTail::Deep && !cycles.protects(caller)
+    if !wants_frames(function) && !cycles.protects(caller)
         || obstacle(function).is_some()
     {
         refuse_unprotected(context, site);
@@ -172,8 +178,8 @@ fn refuse_unprotected(context: Context, site: &mut Site) {
     let Context { function, call, .. } = context;
     let uses_stack =
         call.position == Position::Inner && names::is_self(function, call) == IsSelf::Maybe;
-    if let (true, NonTail::Deep, Some(problem)) =
-        (uses_stack, function.options.non_tail, obstacle(function))
+    if let (true, true, Some(problem)) =
+        (uses_stack, wants_frames(function), obstacle(function))
     {
         let advice = "this call uses the stack".to_owned();
         site.checks.extend(non_tail::self_question(context).map(|question| Check {

@@ -64,7 +64,7 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(functions: &'a [Function], surveys: &'a [Survey]) -> Self {
         let mut by_name = HashMap::<&str, Vec<usize>>::new();
-        for (index, function) in functions.iter().enumerate() {
+        for (index, function) in functions.iter().enumerate().filter(|(_, f)| !f.only_grows()) {
             by_name.entry(&function.name).or_default().push(index);
         }
         let edges_of = |caller: usize| {
@@ -178,22 +178,6 @@ impl<'a> Graph<'a> {
             cycle.iter().map(|edge| edge.caller).chain(cycle.last().map(|edge| edge.target));
         let names: Vec<_> = nodes.map(|node| format!("`{}`", self.functions[node].name)).collect();
         names.join(" -> ")
-    }
-
-    /// The function and the members whose tail calls can lead to it, unless they are over `limit`.
-    pub fn tail_callers(&self, function: usize, limit: usize) -> Option<Vec<usize>> {
-        let mut found = vec![function];
-        for next in 0..limit {
-            for edge in &self.incoming[found[next]] {
-                if edge.is_tail && edge.is_by_name() && !found.contains(&edge.caller) {
-                    found.push(edge.caller);
-                }
-            }
-            if found.len() == next + 1 {
-                return Some(found);
-            }
-        }
-        None
     }
 
     /// The members that the chain from `start` certainly can reach, in order.

@@ -4,7 +4,6 @@ mod deep;
 mod graph;
 mod names;
 mod non_tail;
-mod round_trip;
 mod tail;
 
 use proc_macro2::{Ident, TokenStream};
@@ -63,8 +62,6 @@ impl Attempt {
 pub enum Question {
     AnyContinuesChain(Vec<Probe>),
     IsTraitMethod(Probe),
-    /// Whether the callee, which has no marker of its own, has one of these [`round_trip`] markers.
-    LeadsBack(Probe, Vec<Probe>),
     PathIsSelf,
     /// Whether the method call resolves to a method with this receiver type.
     Reaches(TokenStream, Guard),
@@ -106,7 +103,6 @@ pub struct Plan {
     pub sites: Vec<Site>,
     /// Whether the function gets frames on the heap.
     pub is_deep: bool,
-    pub round_trip_markers: Vec<Ident>,
 }
 
 impl Plan {
@@ -158,6 +154,7 @@ pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>)
         let sites = survey.calls.iter().enumerate().map(|(index, call)| {
             let context = Context { graph: &graph, caller, index, function, call };
             let site = match call.position.is_tail() {
+                _ if function.only_grows() => Ok(Site::default()),
                 true => tail::site(context),
                 false => non_tail::site(context),
             };
@@ -171,7 +168,6 @@ pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>)
         let mut plan = Plan {
             sites: sites.collect(),
             is_deep: cycles.protects(caller),
-            round_trip_markers: round_trip::markers(&graph, caller),
         };
         tail::drop_weak_attempts(function, survey, &mut plan);
         plan.drop_needless_guards();

@@ -14,7 +14,7 @@ use crate::scope::Binding;
 use crate::syntax::replace_self_type;
 
 const ADVICE: &str =
-    "write `#[tco(deep)]` to make it stack-safe, or `#[tco(mixed)]` to let it use the stack";
+    "write `#[tco(grow)]` to let the stack grow, or `#[tco(deep)]` to eliminate the tail calls as well";
 
 pub(super) fn site(context: Context) -> Result<Site, String> {
     let Context { graph, function, call, .. } = context;

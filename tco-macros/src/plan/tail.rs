@@ -2,7 +2,7 @@
 
 use super::graph::{can_name_impl, Certainty, Edge, Exits};
 use super::names::{self, qualifier, IsSelf, Qualifier};
-use super::{non_tail, round_trip, Attempt, Check, Context, Guard, Plan, Probe, Question, Site};
+use super::{non_tail, Attempt, Check, Context, Guard, Plan, Probe, Question, Site};
 use crate::model::{Function, Home, MAX_ARGUMENTS};
 use crate::scan::{Callee, Survey};
 use crate::syntax::{is_capitalised, name_of};
@@ -165,10 +165,6 @@ fn cannot_name_callee(context: Context, probe: &Probe) -> bool {
 fn unseen_trait_method(context: Context, probe: Probe, site: &mut Site) {
     let Context { function, call, .. } = context;
     let advice = format!("it is a trait's method, so {WRITE_TAIL}");
-    if !matches!(function.home, Home::Trait(_)) {
-        let question = Question::LeadsBack(probe.clone(), round_trip::probes(context));
-        site.checks.push(needs_tail(context, question, &advice));
-    }
     // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
     if call.is_method() && function.trait_path().is_none() {
         site.checks.push(needs_tail(context, Question::IsTraitMethod(probe), &advice));

@@ -4,7 +4,7 @@ mod arena;
 mod frames;
 
 pub use self::frames::{Body, Frames, on_heap};
-use crate::headroom::stack_pointer;
+use crate::stack_pointer::{IS_EXACT, stack_address};
 
 /// How much stack the native calls may use. Counting bytes holds for frames of any size.
 const NATIVE_BYTES: usize = 32 * 1024;
@@ -18,9 +18,8 @@ const PORTABLE_CHARGE: usize = 256;
 pub struct Budget(usize);
 
 #[inline(always)]
-fn address_of_a_local() -> usize {
-    let local = 0u8;
-    (&raw const local).addr()
+fn stack_pointer() -> Option<usize> {
+    IS_EXACT.then(stack_address)
 }
 
 impl Budget {
@@ -28,7 +27,7 @@ impl Budget {
     pub fn full() -> Self {
         let top = match stack_pointer() {
             Some(top) => top,
-            None => address_of_a_local(),
+            None => stack_address(),
         };
         Budget(top.saturating_sub(NATIVE_BYTES))
     }
@@ -39,7 +38,7 @@ impl Budget {
         match stack_pointer() {
             Some(top) if top > self.0 => Some(self),
             // An address far above the limit is on some other stack, and says nothing.
-            None if address_of_a_local().wrapping_sub(self.0) < 2 * NATIVE_BYTES => {
+            None if stack_address().wrapping_sub(self.0) < 2 * NATIVE_BYTES => {
                 Some(Budget(self.0 + PORTABLE_CHARGE))
             }
             _ => None,

@@ -40,5 +40,5 @@ pub mod exports {
     pub use super::pointer::{Borrowed, Cursor};
     pub use super::receiver::Exactly;
     pub use super::resolution::{Clear, Reference, everything, walk};
-    pub use super::verdict::{Never, No, Verdict, Witness, Yes, any, dead, infer};
+    pub use super::verdict::{Never, No, Verdict, Witness, Yes, any, dead, infer, once, relabel};
 }

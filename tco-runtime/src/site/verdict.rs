@@ -31,6 +31,23 @@ pub fn infer<T: Default>(_: impl FnOnce() -> T) -> T {
     T::default()
 }
 
+/// Makes `body` an `FnOnce` that returns what `_` stands for.
+#[inline(always)]
+pub fn once<R, F: FnOnce() -> R>(_: Witness<R>, body: F) -> F {
+    body
+}
+
+/// Changes the lifetimes in a value's type.
+///
+/// # Safety
+/// `T` and `U` must differ in nothing else, and the value must be valid for as long as it is used.
+#[inline(always)]
+pub const unsafe fn relabel<T, U>(value: T) -> U {
+    let value = core::mem::ManuallyDrop::new(value);
+    // SAFETY: the caller's promise.
+    unsafe { core::mem::transmute_copy(&value) }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Yes;
 

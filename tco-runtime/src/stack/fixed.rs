@@ -1,0 +1,41 @@
+//! Where the stack cannot grow: every check passes, and every body runs in place.
+
+use super::Grower;
+
+pub const GROWS: bool = false;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_stack_grows {
+    ($grows:tt else { $($fixed:tt)* }) => { $($fixed)* };
+}
+pub use __if_stack_grows as if_stack_grows;
+
+#[inline(always)]
+pub fn has_room() -> bool {
+    true
+}
+
+pub fn needs_segment() -> bool {
+    false
+}
+
+#[cfg(feature = "std")]
+pub fn fail_next_check() {}
+
+#[inline(always)]
+pub fn without_limit(destructor: impl FnOnce()) {
+    destructor();
+}
+
+pub fn with_room(_: &Grower, body: &mut dyn FnMut()) {
+    body();
+}
+
+pub fn with_stack(_: usize, body: &mut dyn FnMut()) {
+    body();
+}
+
+pub fn remaining() -> Option<usize> {
+    None
+}

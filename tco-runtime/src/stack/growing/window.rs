@@ -1,0 +1,95 @@
+//! Which stack the thread is on, and the window of addresses in which a call needs no more.
+
+use core::cell::Cell;
+
+use super::bounds;
+use crate::stack_pointer::stack_address;
+
+/// How far the stack may grow beyond the thread's own.
+pub const RUNAWAY_LIMIT: usize = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Growth {
+    /// Further segments may add this many bytes.
+    UpTo(usize),
+    /// The stack of `with_stack`.
+    Fixed,
+}
+
+/// A thread's own stack or a segment. From `low` down to `bottom` is the reserve, for code that
+/// runs between two checks.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Extent {
+    pub bottom: usize,
+    pub low: usize,
+    pub top: usize,
+    pub growth: Growth,
+}
+
+impl Extent {
+    pub const UNKNOWN: Self = Extent { bottom: 0, low: 0, top: 0, growth: Growth::UpTo(RUNAWAY_LIMIT) };
+
+    pub fn is_running(&self) -> bool {
+        (self.bottom..self.top).contains(&stack_address())
+    }
+
+    pub fn room(&self) -> usize {
+        stack_address().saturating_sub(self.low)
+    }
+}
+
+// None of these has a destructor, so they work while the thread ends.
+std::thread_local! {
+    /// The start and the length. A range, so that the stack of a coroutine is seen to be another.
+    static WINDOW: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    static CURRENT: Cell<Extent> = const { Cell::new(Extent::UNKNOWN) };
+    static THREAD: Cell<Option<Extent>> = const { Cell::new(None) };
+}
+
+/// The check at an entry. It may say no when there is room.
+#[inline(always)]
+pub fn has_room() -> bool {
+    // In this order, the loads fold into the subtraction and the comparison.
+    let (address, (low, length)) = (stack_address(), WINDOW.get());
+    address.wrapping_sub(low) < length
+}
+
+/// Sends the next entry down its slow path, so that its one check can also stand for the flag.
+#[inline]
+pub fn fail_next_check() {
+    WINDOW.set((0, 0));
+}
+
+/// Returns the stack that was current.
+pub fn make_current(stack: Extent) -> Extent {
+    WINDOW.set((stack.low, stack.top - stack.low));
+    CURRENT.replace(stack)
+}
+
+/// The stack that this call runs on, unless another library made it.
+pub fn locate() -> Option<Extent> {
+    let stack = Some(CURRENT.get()).filter(Extent::is_running);
+    let stack = stack.or_else(|| Some(thread_stack()).filter(Extent::is_running))?;
+    make_current(stack);
+    Some(stack)
+}
+
+/// For another library's stack. The limit of `with_stack` does not follow a call there: the thread
+/// may as well have left it, in a coroutine that is suspended.
+pub fn last_allowance() -> usize {
+    match CURRENT.get().growth {
+        Growth::UpTo(left) => left,
+        Growth::Fixed => RUNAWAY_LIMIT,
+    }
+}
+
+fn thread_stack() -> Extent {
+    let stack = THREAD.get().unwrap_or_else(|| {
+        let Some((bottom, size)) = bounds::of_this_thread() else { return Extent::UNKNOWN };
+        // With `ulimit -s unlimited`, half of the stack is more than all memory.
+        let (top, room) = (bottom + size, (size / 2).min(RUNAWAY_LIMIT));
+        Extent { bottom, low: top - room, top, ..Extent::UNKNOWN }
+    });
+    THREAD.set(Some(stack));
+    stack
+}

@@ -1,0 +1,31 @@
+//! Reads the stack pointer.
+
+/// Whether [`stack_address`] is the stack pointer itself, and costs one instruction.
+pub const IS_EXACT: bool = cfg!(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_pointer_width = "64",
+    not(any(miri, tco_portable))
+));
+
+/// The stack pointer, or else the address of a local.
+#[inline(always)]
+pub fn stack_address() -> usize {
+    #[cfg(all(
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        target_pointer_width = "64",
+        not(miri)
+    ))]
+    if IS_EXACT {
+        let top;
+        // SAFETY: the instruction copies one register and touches nothing else.
+        unsafe {
+            #[cfg(target_arch = "x86_64")]
+            core::arch::asm!("mov {}, rsp", out(reg) top, options(nomem, nostack, preserves_flags));
+            #[cfg(target_arch = "aarch64")]
+            core::arch::asm!("mov {}, sp", out(reg) top, options(nomem, nostack, preserves_flags));
+        }
+        return top;
+    }
+    let local = 0u8;
+    (&raw const local).addr()
+}
