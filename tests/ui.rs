@@ -3,5 +3,5 @@
 #[test]
 #[rustversion::attr(not(stable(1.95)), ignore = "the compiler's wording changes between versions")]
 fn errors() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
 }

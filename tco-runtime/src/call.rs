@@ -185,6 +185,10 @@ pub unsafe fn enter<A: Arguments, R, Safety>(
         return arguments.cold((entry, twin), grower, |arguments, (entry, twin), grower| {
             if flag::is_raised_for(entry) {
                 flag::answer(A::twin_address(twin.0));
+                if !stack::needs_segment() {
+                    let first = Call { target: twin, arguments };
+                    return frame::drive::<R, Call<Dynamic<A, R>, A>, _>(first);
+                }
             }
             stack::with_room(|| begin(Call { target: twin, arguments }), grower)
         });

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const PROGRAMS_PER_FILE: u64 = 75;
 
 #[test]
