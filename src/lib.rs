@@ -97,7 +97,7 @@ mod variant {
 /// ```
 #[doc(inline)]
 pub use variant::tco;
-pub use tco_runtime::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
+pub use tco_runtime::{Handler, Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
 #[cfg(feature = "alloc")]
 pub use tco_runtime::Trampoline;
 /// ```
@@ -118,10 +118,21 @@ pub use tco_runtime::Trampoline;
 /// assert_eq!(triple(27, 0), 111);
 /// ```
 ///
-pub use tco_runtime::tail;
+pub use tco_macros::tail;
 
 #[doc(hidden)]
-pub use tco_runtime::__private;
+pub mod __private {
+    pub use tco_macros::{handler, tail_in_macro};
+    pub use tco_runtime::__private::*;
+}
+
+/// Makes a [`Handler`].
+#[macro_export]
+macro_rules! handler {
+    ($($function:tt)*) => {
+        $crate::__private::handler!($crate::__private, $($function)*)
+    };
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

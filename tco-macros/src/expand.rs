@@ -1,37 +1,86 @@
-//! Runs the stages in order.
+//! Runs the stages in order, for each of the macros.
 
-use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::{Error, Item};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{quote, ToTokens};
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, Expr, Item, Path, Token};
 
-use crate::options::{Options, Stack};
-use crate::{cfg, emit, group, plan, precedence, recover, scan};
+use crate::input::options::{Options, Stack};
+use crate::input::syntax::is_punct;
+use crate::input::{cfg, group, precedence, recover};
+use crate::{emit, plan, scan};
 
 /// An error never stops the expansion: the call at fault stays ordinary, and the error stands
 /// beside the item.
-pub fn expand(stack: Stack, arguments: TokenStream, input: TokenStream) -> TokenStream {
+pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> TokenStream {
+    if is_in_editor() {
+        return input;
+    }
     let mut errors = Vec::new();
     let options = Options::new(stack).with(arguments.clone(), &mut errors);
-    let mut parsed = syn::parse2::<Item>(input.clone());
-    parsed.iter_mut().for_each(precedence::make_visible);
-    let mut output = match parsed {
+    let mut output = match recover::parse_item(&input) {
         Err(error) => recover::unparsed(input, &error),
-        Ok(item) if options.skip => item.into_token_stream(),
-        Ok(item) => match cfg::split(&item, &options.attribute(&arguments)) {
-            Some(copies) => return copies,
-            None => expand_item(item, &options, &mut errors),
-        },
+        Ok(_) if options.skip => input,
+        Ok(mut item) => {
+            precedence::make_visible(&mut item);
+            match cfg::settle(&mut item, &options.attribute(&arguments)) {
+                Some(question) => return question,
+                None => expand_item(item, &options, &mut errors),
+            }
+        }
     };
     output.extend(errors.into_iter().map(Error::into_compile_error));
     output
 }
 
-fn expand_item(mut item: Item, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
-    cfg::remove_disabled(&mut item);
+fn expand_item(item: Item, options: &Options, errors: &mut Vec<Error>) -> TokenStream {
     let functions = group::functions(&item, options, errors);
-    let surveys: Vec<_> = functions.iter().map(scan::survey).collect();
+    let surveys: Vec<_> = functions.iter().map(|function| scan::survey(function, errors)).collect();
     let plans = plan::plan(&functions, &surveys, errors);
     let expansions = (functions.iter().zip(&surveys).zip(&plans))
-        .map(|((function, survey), plan)| emit::function(function, survey, plan));
+        .map(|((function, survey), plan)| emit::function(&functions, function, survey, plan));
     group::replace_functions(item, options, expansions)
+}
+
+/// rust-analyzer only reads code. No macro here changes a name or a type that a user can write, so
+/// it is given the code as written, in which it finds what it would find without them.
+fn is_in_editor() -> bool {
+    let name = std::env::current_exe().ok().and_then(|host| Some(host.file_name()?.to_owned()));
+    name.is_some_and(|name| name.to_string_lossy().starts_with("rust-analyzer"))
+}
+
+/// A `tail!` that the attribute did not replace.
+pub fn tail(input: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = input.clone().into_iter().collect();
+    match &tokens[..] {
+        // The attribute leaves `@ordinary` where it has dealt with the call, or reported an error.
+        [at, _ordinary, call @ ..] if is_punct(Some(at), '@') => quote!(#(#call)*),
+        _ if is_in_editor() => input,
+        _ => emit::macros::tail_request(&input),
+    }
+}
+
+/// A `tail!` in a macro, after the function's own `compile_error!` has passed it on.
+pub fn tail_in_macro(input: TokenStream) -> TokenStream {
+    let expand = |input: ParseStream| {
+        let context = input.parse()?;
+        let mut written: Expr = input.parse()?;
+        input.parse::<Option<Token![,]>>()?;
+        precedence::make_visible_in(&mut written);
+        let (call, expr) = scan::marked_call(&written)?;
+        let link = plan::marked_call(&call).map_err(|message| call.error(message))?;
+        Ok(emit::macros::tail_in_macro(&context, &call, &link, &expr))
+    };
+    expand.parse2(input).unwrap_or_else(Error::into_compile_error)
+}
+
+pub fn handler(input: TokenStream) -> TokenStream {
+    let expand = |input: ParseStream| {
+        let runtime = input.call(Path::parse_mod_style)?;
+        input.parse::<Token![,]>()?;
+        let function: Expr = input.parse()?;
+        let finder = plan::handler(&function).filter(|_| !is_in_editor());
+        Ok(emit::macros::handler(runtime.into_token_stream(), &function, finder.as_ref()))
+    };
+    expand.parse2(input).unwrap_or_else(Error::into_compile_error)
 }

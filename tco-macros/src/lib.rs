@@ -1,39 +1,50 @@
-//! The attribute of the `tco` crate. Depend on `tco`, which re-exports and documents it.
+//! The macros of the `tco` crate. Depend on `tco`, which re-exports and documents them.
 //!
-//! An item passes through these stages, each in its own module: `options`, `cfg`, `group` (which
-//! builds the `model` of each function), `scan`, `plan` (which decides and validates) and `emit`.
+//! An item passes through four stages, once each: `input` models its functions, `scan` finds their
+//! calls, `plan` decides what happens to each, and `emit` writes the code. `docs/how-it-works.md`
+//! has the glossary.
 
-mod cfg;
 mod emit;
 mod expand;
-mod group;
-mod model;
-mod options;
+mod input;
+mod names;
 mod plan;
-mod precedence;
-mod recover;
-mod rename_self;
 mod scan;
-mod scope;
 #[cfg(test)]
 mod snapshot;
-mod syntax;
 
 use proc_macro::TokenStream;
 
-use crate::options::Stack;
+use crate::input::options::Stack;
+
+// `tco` re-exports the one of these three that suits its target and features.
 
 #[proc_macro_attribute]
 pub fn tco(options: TokenStream, item: TokenStream) -> TokenStream {
-    expand::expand(Stack::Grows, options.into(), item.into()).into()
+    expand::attribute(Stack::Grows, options.into(), item.into()).into()
 }
 
 #[proc_macro_attribute]
 pub fn tco_with_heap_frames(options: TokenStream, item: TokenStream) -> TokenStream {
-    expand::expand(Stack::FixedWithHeap, options.into(), item.into()).into()
+    expand::attribute(Stack::FixedWithHeap, options.into(), item.into()).into()
 }
 
 #[proc_macro_attribute]
 pub fn tco_without_alloc(options: TokenStream, item: TokenStream) -> TokenStream {
-    expand::expand(Stack::Fixed, options.into(), item.into()).into()
+    expand::attribute(Stack::Fixed, options.into(), item.into()).into()
+}
+
+#[proc_macro]
+pub fn tail(call: TokenStream) -> TokenStream {
+    expand::tail(call.into()).into()
+}
+
+#[proc_macro]
+pub fn tail_in_macro(input: TokenStream) -> TokenStream {
+    expand::tail_in_macro(input.into()).into()
+}
+
+#[proc_macro]
+pub fn handler(input: TokenStream) -> TokenStream {
+    expand::handler(input.into()).into()
 }

@@ -1,4 +1,13 @@
 //! The runtime of the `tco` crate. Depend on `tco`, which re-exports what is public here.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `chain` | Runs eliminated calls |
+//! | `address` | Finds the twin of a callee that is known only by its address |
+//! | `probe` | Answers a call site's questions at compile time |
+//! | `stack` | Grows the stack |
+//! | `heap` | Keeps the frames of `deep` where the stack cannot grow |
+//! | `trampoline` | Recursion as a value |
 #![no_std]
 
 #[cfg(feature = "alloc")]
@@ -6,22 +15,18 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod arguments;
-mod call;
+mod address;
+mod chain;
 #[cfg(feature = "alloc")]
-mod deep;
-#[cfg(feature = "std")]
-mod flag;
-mod frame;
-mod headroom;
+mod heap;
 mod macros;
-mod poll_once;
-mod site;
+mod probe;
 mod stack;
 mod stack_pointer;
 #[cfg(feature = "alloc")]
 mod trampoline;
 
+pub use address::handler::Handler;
 pub use stack::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
 #[cfg(feature = "alloc")]
 pub use trampoline::Trampoline;
@@ -29,16 +34,36 @@ pub use trampoline::Trampoline;
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
-    pub use crate::arguments::{Arguments, Arity};
-    pub use crate::call::{Static, conclude, continue_in, enter, forward, run_to_end};
+    pub use core::future::{Future, pending};
+    pub use core::marker::Sized;
+    pub use core::compile_error;
+    pub use core::option::Option::{None, Some};
+    pub use core::pin::{Pin, pin};
+    pub use core::task::{Context, Poll, Waker};
+
+    pub use crate::address::call::forward;
+    pub use crate::address::entry::{BodyClosure, NO_ADDRESS, address_of, enter, named_twin};
+    pub use crate::address::handler::{handler_without_twin, new_handler};
+    pub use crate::chain::arguments::Arity;
+    pub use crate::chain::call::{conclude, continue_with, run_to_end, stray_await};
+    pub use crate::chain::frame::{Done, Inside, Safe, Sealed, Unsafe};
     #[cfg(feature = "alloc")]
-    pub use crate::deep::{Body, Budget, Frames, Later, on_heap};
-    pub use crate::frame::{Cx, Done, Inside, Safe, Unsafe};
-    pub use crate::poll_once::Called;
-    pub use crate::site::exports::*;
+    pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
+    pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, infer, relabel, second};
+    pub use crate::probe::fallback;
+    pub use crate::probe::hazard::{Borrowed, EliminatedCall};
+    pub use crate::probe::identity::{Identity, compare, is_in_this_impl, tie};
+    pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
+    pub use crate::probe::receiver::Exactly;
+    pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
+    pub use crate::probe::required::call_like_caller;
+    pub use crate::probe::route::{Discards, Route};
+    pub use crate::probe::unnamed::{link_own, link_receiver};
+    pub use crate::probe::way::{Signature, TwinOf, Value, by_address};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
-    pub use crate::__capturing as capturing;
-    pub use core::future::Future;
+    pub use crate::{
+        __future_of as future_of,
+        __in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block,
+    };
 }

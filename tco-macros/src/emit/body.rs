@@ -1,204 +1,180 @@
-//! The frame around a rewritten body: its parameters, its loop and its exits.
+//! The frame around a body: its parameters, its loop and its exits.
 //!
 //! Every eliminated call breaks out of a labelled block that holds the parameters. So the locals are
 //! dropped before the callee starts, and the borrow checker refuses an argument that borrows one.
+//! `self` cannot be bound anew in such a block. It is assigned instead, which has the same effect.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, ToTokens};
-use syn::{FnArg, Index, Pat, Type};
+use quote::quote;
+use syn::{Block, FnArg, Item, Pat, Stmt};
 
-use super::exits::Exit;
-use super::site::{Needs, Sites};
-use super::{code, Writer};
-use crate::plan::Plan;
-use crate::scan::{self, Survey};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Style {
-    /// The body stays in its function, and returns the function's type.
-    InPlace,
-    /// The body returns `Done`, and `__tco_inside` is in scope.
-    Twin,
-    /// The native copy of a `deep` body, with `__tco_budget` in scope.
-    Native,
-    /// The async copy of a `deep` body, with `__tco_frames` in scope.
-    Heap,
-}
+use super::call::{next_arguments, Needs};
+use super::exits::Exits;
+use super::signature::FunctionWriter;
+use super::writer::code;
+use super::{macros, rewrite, stack};
+use crate::names::Names;
+use crate::plan::layout::Place;
 
 /// The statements of a function that receives its parameters as `values`.
-pub(super) fn statements(
-    w: &Writer,
-    survey: &Survey,
-    plan: &Plan,
-    values: &[TokenStream],
-    style: Style,
-) -> TokenStream {
-    let (function, rt) = (w.function, &w.rt);
-    let is_polled = style == Style::Twin && survey.hides_return;
-    let breaks_to_return = style == Style::Twin && !is_polled;
-    let Some(mut block) = function.body.clone() else {
+pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
+    let (w, layout, Names { escaping, value, .. }) = (&f.w, f.layout(), &f.w.names);
+    let (Some(written), Some(tagged)) = (&f.function.source.body, &f.survey.body) else {
         return TokenStream::new();
     };
-    let mut sites = Sites::new(function, survey, plan, style, breaks_to_return);
-    scan::rewrite(function, &mut block, &mut sites);
-    let mut needs = sites.needs;
-    // Deep calls bypass the entry, which must still count as used.
-    needs.own |= style == Style::Heap;
-    // The user's braces carry their edition. With a second statement, no lint calls them unused.
-    block.stmts.insert(0, syn::Stmt::Item(syn::Item::Verbatim(code!(w=> const _: () = ();))));
+    let mut needs = Needs::default();
+    if layout.place == Place::AsWritten {
+        let mut block = written.clone();
+        stack::check_returned_future(f, &mut block);
+        return scope(f, values, block, &needs);
+    }
+    macros::accept_tail(f, &mut needs);
+    let block = rewrite::body(f, tagged.clone(), &mut needs);
+    // Calls to a heap frame bypass the entry, which must still count as used.
+    needs.own |= layout.place == Place::Heap || layout.has_loop && f.function.receives().is_some();
 
-    let (output, bindings) = (w.return_type(), bindings(w));
-    let result = match breaks_to_return {
-        true => code!(w=> __tco_inside.finish(__tco_value)),
-        false => code!(w=> __tco_value),
-    };
-    let late_checks = &needs.late_checks;
-    let mut inner = code! {w=>
-        #bindings
-        let __tco_value: #output = '__tco_return: { #block };
+    let mut inner = scope(f, &if layout.has_loop { next_arguments(f) } else { values.to_vec() }, block, &needs);
+    if needs.escape {
+        let release_self = release_self(f);
+        inner = code!(w=> let #value = #escaping: { #inner }; #[allow(unreachable_code)] { #release_self #value.escape() });
+    }
+    inner = needs.exits.surround(w, inner, |number| after_exit(f, &needs.exits, number));
+    if layout.has_loop {
+        inner = repeat(f, values, &inner);
+    }
+    let (declarations, prelude) = (needs.exits.declarations(w), prelude(f, values, &needs));
+    let inner = quote!(#prelude #inner);
+    let inner = if layout.is_polled { poll(f, &needs.exits, &inner) } else { inner };
+    quote!(#declarations #inner)
+}
+
+/// Binds the parameters, evaluates the body and returns its value.
+fn scope(f: &FunctionWriter, values: &[TokenStream], mut block: Block, needs: &Needs) -> TokenStream {
+    let (w, Names { value, returning, inside, .. }) = (&f.w, &f.w.names);
+    // The user's braces carry their edition. With a second statement, no lint calls them unused.
+    block.stmts.insert(0, Stmt::Item(Item::Verbatim(code!(w=> const _: () = ();))));
+    let bindings = f.function.sig().inputs.iter().zip(values).enumerate().map(|(index, (input, value))| bind(f, index, input, value));
+    let (output, Needs { local_macros, late_checks, .. }) = (f.return_type(), needs);
+    let result = if f.layout().returns_done() { code!(w=> #inside.finish(#value)) } else { quote!(#value) };
+    code! {w=>
+        #(#bindings)*
+        let #value: #output = #returning: { #local_macros #block };
         #[allow(unreachable_code)]
         { #late_checks return #result; }
-    };
-    if needs.pointer_exit {
-        inner = code!(w=> let __tco_borrow = '__tco_pointer: { #inner }; __tco_borrow.escape());
     }
-    inner = needs.exits.surround(w, inner, |exit, variable| match (exit, style) {
-        (Exit::Member, Style::Heap) => {
-            code!(w=> return __tco_frames.replace(__tco_returns, #variable).await)
+}
+
+/// Binds a user's pattern so that everything drops in the order of a function's parameters.
+fn bind(f: &FunctionWriter, index: usize, input: &FnArg, value: &TokenStream) -> TokenStream {
+    let (w, rt) = (&f.w, &f.w.rt);
+    match input {
+        // The next receiver may have another lifetime than the first; `repeat` shows that it is valid.
+        FnArg::Receiver(receiver) if f.layout().has_loop => {
+            let (receiver, used) = (receiver.self_token, f.capture_self());
+            code!(w=> #receiver = unsafe { #rt::relabel(#value) }; #used)
         }
-        (Exit::Member, _) => code!(w=> return #rt::Later::call(#variable, __tco_budget)),
-        (_, Style::Native | Style::Heap) => code!(w=> return #rt::run_to_end(#variable)),
-        _ if is_polled => {
-            code!(w=> break '__tco_called #rt::continue_in(#variable, __tco_inside))
+        FnArg::Receiver(_) => TokenStream::new(),
+        FnArg::Typed(typed) => {
+            let (attrs, pattern, whole) = (&typed.attrs, &typed.pat, w.names.numbered("whole", index));
+            match &**pattern {
+                Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => code!(w=> #(#attrs)* let #pattern = #value;),
+                _ => code!(w=> let mut #whole = #value; #(#attrs)* let #pattern = #whole;),
+            }
         }
-        _ => code!(w=> return #rt::continue_in(#variable, __tco_inside)),
+    }
+}
+
+/// A statement that never runs, and compiles only if nothing that is still needed borrows `self`.
+fn release_self(f: &FunctionWriter) -> Option<TokenStream> {
+    let (rt, receiver, used) = (&f.w.rt, f.function.sig().receiver()?.self_token, f.capture_self());
+    Some(code!(f.w=> if false { #receiver = #rt::any(); #used }))
+}
+
+fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
+    let (w, rt, Names { frames, returns, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let release_self = release_self(f);
+    if f.layout().is_polled {
+        let (slot, variable) = (w.names.numbered("slot", number), &exits.variables(w)[number]);
+        return code!(w=> #release_self *#slot = #rt::Some(#variable); match #rt::pending::<#rt::Never>().await {});
+    }
+    let result = exits.with_descriptor(w, number, |call| match f.layout().place {
+        Place::Heap => code!(w=> #frames.replace(#returns, #call).await),
+        Place::InPlace => code!(w=> #rt::run_to_end(#call)),
+        _ => continue_with(f, call),
     });
-    if plan.has_loop() {
-        inner = code!(w=> '__tco_again: loop { #inner });
-    }
-    let prelude = prelude(
-        w,
-        &needs,
-        values,
-        is_polled || style == Style::Heap || function.returns_impl_trait(),
-    );
-    if !is_polled {
-        return quote!(#prelude #inner);
-    }
+    code!(w=> #release_self return #result;)
+}
+
+fn continue_with(f: &FunctionWriter, call: &Ident) -> TokenStream {
+    let (rt, inside) = (&f.w.rt, &f.w.names.inside);
+    code!(f.w=> #rt::continue_with(#call, #inside))
+}
+
+/// The loop. After a round, a real call that never runs shows that the next arguments are valid.
+fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> TokenStream {
+    let (w, Names { arguments, again, own, returns, .. }) = (&f.w, &f.w.names);
+    let next = next_arguments(f);
+    let first = match f.layout().keeps_arguments_apart {
+        true => code!(w=> #(let mut #next = #values;)*),
+        false => code!(w=> let mut #arguments = (#(#values,)*);),
+    };
+    let proof = release_self(f).map(|release_self| {
+        let call = code!(w=> unsafe { (*#own)(#(#next),*) });
+        let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
+        code!(w=> #[allow(unreachable_code)] if false { #release_self return #result; })
+    });
+    code!(w=> #first loop { #again: { #inner } #proof })
+}
+
+/// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.
+fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
+    let (w, rt, Names { value, inside, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (variables, capture) = (exits.variables(w), f.capture_self());
+    let slots: Vec<_> = (0..variables.len()).map(|number| w.names.numbered("slot", number)).collect();
+    let calls = (0..slots.len()).map(|number| exits.with_descriptor(w, number, |call| continue_with(f, call)));
     code! {w=>
-        let __tco_called = &#rt::Called::not_yet();
-        __tco_called.poll_once(__tco_inside, async move {
-            #prelude
-            let __tco_done = '__tco_called: { #inner };
-            match __tco_called.leave(__tco_done).await {}
-        })
-    }
-}
-
-/// A `const fn` cannot take a tuple apart if its fields might need dropping. It assigns each
-/// parameter instead, which is the same unless one is `&mut` and so may be borrowed in two phases.
-pub(super) fn keeps_arguments_apart(w: &Writer) -> bool {
-    let is_unique =
-        |ty: &Type| matches!(ty, Type::Reference(reference) if reference.mutability.is_some());
-    w.function.is_const()
-        && w.function.receives() != Some(crate::model::Receives::Unique)
-        && !w.function.parameter_types().flatten().any(is_unique)
-}
-
-/// The variable that holds the argument numbered `index` between rounds.
-pub(super) fn argument(w: &Writer, index: usize) -> TokenStream {
-    match keeps_arguments_apart(w) {
-        true => w.numbered("next", index).into_token_stream(),
-        false => {
-            let index = Index { index: index as u32, span: w.span };
-            code!(w=> __tco_arguments.#index)
+        #(let mut #slots = #rt::None;)*
+        {
+            #(let #slots = &mut #slots;)*
+            let #body = #rt::pin!(async move { #capture #inner });
+            #[allow(unreachable_code)]
+            if let #rt::Poll::Ready(#value) = #rt::Future::poll(#body, &mut #rt::Context::from_waker(#rt::Waker::noop())) {
+                return #inside.finish(#value);
+            }
         }
+        #(if let #rt::Some(#variables) = #slots { return #calls; })*
+        #rt::stray_await()
     }
 }
 
-fn prelude(
-    w: &Writer,
-    needs: &Needs,
-    values: &[TokenStream],
-    names_return_type: bool,
-) -> TokenStream {
-    let (rt, output) = (&w.rt, w.return_type());
-    let mut prelude = code! {w=>
+/// What the rewritten calls need in scope.
+fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenStream {
+    let (w, rt, shape, layout) = (&f.w, &f.w.rt, &f.w.names.shape, f.layout());
+    let returns = f.name_return_type(layout.is_polled || layout.place == Place::Heap || f.function.returns_impl_trait());
+    let arguments = code!(w=> (#(#values,)*));
+    let shape = needs.shape.then(|| w.witness_of(&arguments)).map(|witness| code!(w=> let #shape = #witness;));
+    let own = needs.own.then(|| f.name_own(&arguments));
+    let (pack, witnesses) = (needs.pack.then(|| pack(f)), &needs.witnesses);
+    code! {w=>
         use #rt::fallback::*;
-        let __tco_returns = #rt::Returns::<#output>::unknown();
-    };
-    if names_return_type {
-        // First, so that later `return`s and `?` convert to it.
-        prelude
-            .extend(code!(w=> #[allow(unreachable_code)] if false { return __tco_returns.any(); }));
+        #returns #shape #own #pack
+        #(let #witnesses = #rt::Witness::unknown();)*
     }
-    let arguments: Vec<_> = (0..values.len()).map(|index| argument(w, index)).collect();
-    prelude.extend(match keeps_arguments_apart(w) {
-        true => code!(w=> #(let mut #arguments = #values;)*),
-        false => code!(w=> let mut __tco_arguments = (#(#values,)*);),
-    });
-    if needs.shape {
-        let tie = w.dead(&code!(w=> __tco_shape.is(&(#(#arguments,)*));));
-        prelude.extend(code!(w=> let __tco_shape = #rt::Witness::unknown(); #tie));
-    }
-    if needs.own {
-        let own = w.own_path();
-        prelude.extend(code!(w=> let __tco_own = &#own;));
-        if w.function.takes_impl_trait() {
-            prelude.extend(w.dead(&code!(w=> #rt::tie(&(#(#arguments,)*), *__tco_own);)));
-        }
-    }
-    if needs.pack {
-        prelude.extend(pack(w));
-    }
-    let witnesses = &needs.witnesses;
-    prelude.extend(code!(w=> #(let #witnesses = #rt::Witness::unknown();)*));
-    prelude
 }
 
 /// A function with this one's name that only collects its arguments. Through it they coerce and
 /// borrow as in a real call, and the compiler's errors read alike.
-fn pack(w: &Writer) -> TokenStream {
-    let name = w.own(&w.function.sig().ident);
-    let count = w.function.arity();
-    let names: Vec<_> = (0..count).map(|index| w.numbered("argument", index)).collect();
-    let types: Vec<_> = (0..count).map(|index| Ident::new(&format!("A{index}"), w.span)).collect();
-    let unsafety = w.function.is_unsafe().then(|| code!(w=> unsafe));
+fn pack(f: &FunctionWriter) -> TokenStream {
+    let (w, module, name, unsafety) = (&f.w, &f.w.names.pack, f.w.own(&f.function.sig().ident), f.unsafety());
+    let parameters = w.parameters(0..f.function.arity());
+    let types: Vec<_> = (0..parameters.len()).map(|index| w.names.numbered_type("A", index)).collect();
     code! {w=>
-        mod __tco_self {
+        mod #module {
             #[inline(always)]
             #[allow(clippy::unused_unit, clippy::too_many_arguments)]
-            pub const #unsafety fn #name<#(#types),*>(#(#names: #types),*) -> (#(#types,)*) {
-                (#(#names,)*)
+            pub const #unsafety fn #name<#(#types),*>(#(#parameters: #types),*) -> (#(#types,)*) {
+                (#(#parameters,)*)
             }
         }
     }
-}
-
-/// Binds the user's patterns so that everything drops in the order of a function's parameters.
-fn bindings(w: &Writer) -> TokenStream {
-    let inputs = w.function.sig().inputs.iter().enumerate();
-    let bind = |(index, input): (usize, &FnArg)| {
-        let value = argument(w, index);
-        match input {
-            FnArg::Receiver(receiver) => {
-                let (mutability, name) = (receiver.mutability, &w.function.self_name);
-                let attrs = &receiver.attrs;
-                code!(w=> #(#attrs)* let #mutability #name = #value; let _ = &#name;)
-            }
-            FnArg::Typed(typed) => {
-                let (attrs, pattern) = (&typed.attrs, &typed.pat);
-                match &**pattern {
-                    Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
-                        code!(w=> #(#attrs)* let #pattern = #value;)
-                    }
-                    _ => {
-                        let whole = w.numbered("whole", index);
-                        code!(w=> let mut #whole = #value; #(#attrs)* let #pattern = #whole;)
-                    }
-                }
-            }
-        }
-    };
-    inputs.map(bind).collect()
 }

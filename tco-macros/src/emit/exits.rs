@@ -1,80 +1,89 @@
-//! The labelled blocks through which eliminated calls leave a body.
+//! The labelled blocks through which descriptors leave a body.
 //!
 //! Each descriptor has its own type, so it is best off with its own block. But the blocks nest, and
 //! the compiler's parser overflows on a thousand, so later descriptors share a block through an enum.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::format_ident;
 use syn::Lifetime;
 
-use super::{code, Writer};
+use super::writer::{code, Writer};
 
 const SHARING: usize = 16;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Exit {
-    Descriptor,
-    /// To the hidden function of a member of a `deep` cycle. It never shares, because an enum that
-    /// holds a callee's frame would stay part of the caller's.
-    Member,
-}
-
-struct Block {
-    exit: Exit,
-    /// The number of calls, if the block is shared.
-    variants: Option<usize>,
-}
-
+/// For each block, the number of descriptors if it is shared.
 #[derive(Default)]
-pub struct Exits(Vec<Block>);
+pub struct Exits(Vec<Option<usize>>);
+
+/// A block's label, and the variable outside it that takes the descriptor. A value given to `break`
+/// would leak if a local's destructor panicked.
+#[derive(Clone)]
+pub struct Exit {
+    pub variable: Ident,
+    pub label: Lifetime,
+}
+
+impl Exit {
+    fn numbered(w: &Writer, number: usize) -> Self {
+        Exit { variable: w.names.numbered("next_call", number), label: w.names.label("exit", number) }
+    }
+
+    pub fn take(&self, w: &Writer, call: &TokenStream) -> TokenStream {
+        let Exit { variable, label } = self;
+        code!(w=> #variable = #call; break #label;)
+    }
+}
 
 impl Exits {
-    /// Statements that leave the body with `call`. It goes into a variable outside the block, since
-    /// a value given to `break` would leak if a local's destructor panicked.
-    pub(super) fn leave(&mut self, w: &Writer, exit: Exit, call: &TokenStream) -> TokenStream {
-        let shares = exit == Exit::Descriptor && self.0.len() >= SHARING;
-        let has_room = |block: &Block| block.variants.is_some_and(|count| count < SHARING);
-        if !(shares && self.0.last().is_some_and(has_room)) {
-            self.0.push(Block { exit, variants: shares.then_some(0) });
-        }
-        let number = self.0.len() - 1;
-        let (label, variable, choice) = names(w, number);
-        let Some(count) = &mut self.0[number].variants else {
-            return code!(w=> #variable = #call; break #label;);
-        };
-        let variant = variant(w, *count);
-        *count += 1;
-        code!(w=> #variable = #choice::#variant(#call); break #label;)
+    pub fn unshared(&mut self, w: &Writer) -> Exit {
+        self.0.push(None);
+        Exit::numbered(w, self.0.len() - 1)
     }
 
-    /// Puts the blocks around `inner`. After each, `continue_with` is given the call that left it.
-    pub(super) fn surround(
-        &self,
-        w: &Writer,
-        mut inner: TokenStream,
-        continue_with: impl Fn(Exit, &Ident) -> TokenStream,
-    ) -> TokenStream {
-        for (number, block) in self.0.iter().enumerate() {
-            let (label, variable, choice) = names(w, number);
-            let mut after = continue_with(block.exit, &variable);
-            if let Some(count) = block.variants {
-                let variants: Vec<_> = (0..count).map(|index| variant(w, index)).collect();
-                after = code! {w=>
-                    enum #choice<#(#variants),*> { #(#variants(#variants)),* }
-                    match #variable { #(#choice::#variants(#variable) => #after,)* }
-                };
+    /// Statements that leave the body with `call`.
+    pub fn leave(&mut self, w: &Writer, call: &TokenStream) -> TokenStream {
+        let blocks = self.0.len();
+        let (number, index) = match self.0.last_mut() {
+            _ if blocks < SHARING => return self.unshared(w).take(w, call),
+            Some(Some(count)) if *count < SHARING => (blocks - 1, std::mem::replace(count, *count + 1)),
+            _ => {
+                self.0.push(Some(1));
+                (blocks, 0)
             }
-            inner = code!(w=> let #variable; #label: { #inner } #after;);
-        }
-        inner
+        };
+        let (choice, variant) = (w.names.numbered_type("Exit", number), w.names.numbered_type("Call", index));
+        Exit::numbered(w, number).take(w, &code!(w=> #choice::#variant(#call)))
     }
-}
 
-fn names(w: &Writer, number: usize) -> (Lifetime, Ident, Ident) {
-    let label = Lifetime::new(&format!("'__tco_exit_{number}"), w.span);
-    (label, w.numbered("next_call", number), format_ident!("__TcoExit{number}", span = w.span))
-}
+    pub fn variables(&self, w: &Writer) -> Vec<Ident> {
+        (0..self.0.len()).map(|number| Exit::numbered(w, number).variable).collect()
+    }
 
-fn variant(w: &Writer, index: usize) -> Ident {
-    format_ident!("Call{index}", span = w.span)
+    /// Puts the blocks around `inner`, each followed by what `after` gives for its number.
+    pub fn surround(&self, w: &Writer, inner: TokenStream, after: impl Fn(usize) -> TokenStream) -> TokenStream {
+        (0..self.0.len()).fold(inner, |inner, number| {
+            let (Exit { variable, label }, after) = (Exit::numbered(w, number), after(number));
+            code!(w=> let #variable; #label: { #inner } #[allow(unreachable_code)] { #after })
+        })
+    }
+
+    /// The enums of the shared blocks.
+    pub fn declarations(&self, w: &Writer) -> TokenStream {
+        let shared = (0..self.0.len()).filter_map(|number| self.choice(w, number));
+        shared.map(|(choice, variants)| code!(w=> enum #choice<#(#variants),*> { #(#variants(#variants)),* })).collect()
+    }
+
+    /// Evaluates `then` with the descriptor that left the block `number`.
+    pub fn with_descriptor(&self, w: &Writer, number: usize, then: impl Fn(&Ident) -> TokenStream) -> TokenStream {
+        let variable = Exit::numbered(w, number).variable;
+        let then = then(&variable);
+        match self.choice(w, number) {
+            Some((choice, variants)) => code!(w=> match #variable { #(#choice::#variants(#variable) => #then,)* }),
+            None => then,
+        }
+    }
+
+    fn choice(&self, w: &Writer, number: usize) -> Option<(Ident, Vec<Ident>)> {
+        let variants = (0..self.0[number]?).map(|index| w.names.numbered_type("Call", index));
+        Some((w.names.numbered_type("Exit", number), variants.collect()))
+    }
 }

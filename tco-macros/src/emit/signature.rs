@@ -1,76 +1,106 @@
-//! The signatures and attributes of an entry and of the hidden functions beside it.
+//! The function that is being written: its signatures, its attributes and the paths to it.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReturnType, Signature, Type};
+use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReceiverKind, ReturnType, Signature, Token, Type};
 
-use super::{code, Writer};
-use crate::model::Home;
-use crate::syntax::regroup;
+use super::writer::{code, respan, Writer};
+use crate::input::function::{is_attribute, Function, Home};
+use crate::input::syntax::{is_self_type, PRIMITIVE_TYPES};
+use crate::names::Hidden;
+use crate::plan::layout::Layout;
+use crate::plan::Plan;
+use crate::scan::Survey;
 
 const LINT_LEVELS: &[&str] = &["allow", "warn", "deny", "forbid", "expect"];
 
-impl Writer<'_> {
-    /// The signature with a plain name for each parameter, and those names. The entry keeps the
-    /// user's names where it can, for its documentation and for other attribute macros.
-    pub(super) fn plain_signature(&self, keeps_names: bool) -> (Signature, Vec<TokenStream>) {
-        let mut sig = self.function.sig().clone();
-        let names = sig.inputs.iter_mut().enumerate().map(|(index, input)| match input {
+pub struct FunctionWriter<'a> {
+    pub w: Writer,
+    pub group: &'a [Function],
+    pub function: &'a Function,
+    pub survey: &'a Survey,
+    pub plan: &'a Plan,
+}
+
+/// A signature with a plain name for each parameter.
+pub struct PlainSignature {
+    pub sig: Signature,
+    /// Those names, and `self`.
+    pub values: Vec<TokenStream>,
+}
+
+impl FunctionWriter<'_> {
+    pub fn layout(&self) -> &Layout {
+        &self.plan.layout
+    }
+
+    /// The entry keeps the user's names where it can, for its documentation and for other attribute
+    /// macros. In the function that `holds_body`, `self` can be assigned.
+    pub fn plain_signature(&self, keeps_names: bool, holds_body: bool) -> PlainSignature {
+        let (w, mut sig) = (&self.w, self.function.sig().clone());
+        let values = sig.inputs.iter_mut().enumerate().map(|(index, input)| match input {
             FnArg::Receiver(receiver) => {
-                receiver.mutability = None;
-                receiver.attrs.clear();
-                // A `self` that was not renamed must be an error, and not the first call's receiver.
-                // Only the arguments of another attribute may still use it.
-                if !(keeps_names && self.function.options.may_be_wrapped) {
-                    receiver.self_token.span =
-                        Span::mixed_site().located_at(receiver.self_token.span);
+                if !holds_body {
+                    receiver.mutability = None;
+                } else if self.layout().assigns_self {
+                    receiver.mutability = Some(Token![mut](w.span));
+                    if let ReceiverKind::Reference(_, lifetime, mutability) = &receiver.kind {
+                        let ty = Type::Verbatim(code!(w=> &#lifetime #mutability Self));
+                        receiver.kind = ReceiverKind::Typed(Token![:](w.span), Box::new(ty));
+                    }
                 }
                 receiver.self_token.to_token_stream()
             }
             FnArg::Typed(typed) => {
                 let name = match &*typed.pat {
                     Pat::Ident(pattern) if keeps_names => pattern.ident.clone(),
-                    _ => self.numbered("argument", index),
+                    _ => w.names.numbered("argument", index),
                 };
-                *typed.pat = parse_quote!(#name);
+                *typed.pat = Pat::Verbatim(name.to_token_stream());
                 typed.attrs = typed.attrs.iter().filter_map(as_allowed).collect();
                 name.to_token_stream()
             }
         });
-        let names = names.collect();
-        (sig, names)
+        let values = values.collect();
+        PlainSignature { sig, values }
     }
 
-    /// `fn name(parameters, last) -> output`, with the function's generics, and the parameters' names.
-    pub(super) fn hidden_signature(
-        &self,
-        name: &Ident,
-        last: &TokenStream,
-        output: &TokenStream,
-    ) -> (TokenStream, Vec<TokenStream>) {
-        let (sig, names) = self.plain_signature(false);
-        let (generics, inputs) = (&sig.generics, sig.inputs.iter());
-        let mut bounds: Vec<_> = generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates)
-            .map(ToTokens::to_token_stream)
-            .collect();
-        if matches!(self.function.home, Home::Trait(_)) && needs_sized_self(&sig) {
-            bounds.push(code!(self=> Self: ::core::marker::Sized));
+    /// `fn name(inputs) -> output` for a hidden function, with the function's generics.
+    pub fn hidden_signature(&self, role: Hidden, inputs: &TokenStream, output: &TokenStream) -> TokenStream {
+        let (sig, rt, name) = (self.function.sig(), &self.w.rt, self.hidden_name(role));
+        let (generics, bounds) = (&sig.generics, sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates));
+        let needs_sized = matches!(self.function.home, Home::Trait(_)) && passes_self_by_value(sig);
+        let sized = needs_sized.then(|| code!(self.w=> Self: #rt::Sized));
+        code!(self.w=> fn #name #generics(#inputs) -> #output where #(#bounds,)* #sized)
+    }
+
+    /// Whether the companion is a module, because an enum named `char` would hide the primitive type.
+    pub fn has_companion_module(&self) -> bool {
+        self.function.is_free() && PRIMITIVE_TYPES.contains(&self.function.name.as_str())
+    }
+
+    pub fn hidden_name(&self, role: Hidden) -> Ident {
+        let is_in_companion = self.function.is_free() && !self.has_companion_module();
+        self.w.names.hidden(role, (!is_in_companion).then_some(&self.function.sig().ident))
+    }
+
+    pub fn hidden_path(&self, role: Hidden) -> TokenStream {
+        let (w, name, turbofish) = (&self.w, self.hidden_name(role), self.turbofish());
+        let companion = w.own(&self.function.sig().ident);
+        match self.function.is_free() {
+            _ if self.has_companion_module() => code!(w=> #name #turbofish),
+            true => code!(w=> #companion::#name #turbofish),
+            false => code!(w=> Self::#name #turbofish),
         }
-        let signature =
-            code!(self=> fn #name #generics(#(#inputs,)* #last) -> #output where #(#bounds,)*);
-        (signature, names)
     }
 
     /// The return type, as it can be written inside another type or a body.
-    pub(super) fn return_type(&self) -> TokenStream {
-        let rt = &self.rt;
+    pub fn return_type(&self) -> TokenStream {
+        let rt = &self.w.rt;
         match &self.function.sig().output {
-            _ if self.function.returns_never() => code!(self=> #rt::Never),
-            ReturnType::Default => code!(self=> ()),
+            _ if self.function.returns_never() => code!(self.w=> #rt::Never),
+            ReturnType::Default => code!(self.w=> ()),
             ReturnType::Type(_, ty) => {
                 let mut ty = (**ty).clone();
                 InferOpaque.visit_type_mut(&mut ty);
@@ -79,74 +109,82 @@ impl Writer<'_> {
         }
     }
 
-    /// The function's own generics. Lifetimes and `impl Trait` parameters are inferred.
-    pub(super) fn turbofish(&self) -> TokenStream {
-        let names = self.function.generic_names();
-        match names.is_empty() {
-            true => TokenStream::new(),
-            false => code!(self=> ::<#(#names),*>),
-        }
+    /// Binds `returns`. As the first `return`, it also makes later ones and `?` convert to that type.
+    pub fn name_return_type(&self, is_returned: bool) -> TokenStream {
+        let (w, rt, returns, output) = (&self.w, &self.w.rt, &self.w.names.returns, self.return_type());
+        let first = is_returned.then(|| code!(w=> #[allow(unreachable_code)] if false { return #returns.any(); }));
+        code!(w=> let #returns = #rt::Witness::<#output>::unknown(); #first)
     }
 
-    /// A path to the method `name` of the function's own impl or trait.
-    pub(super) fn sibling_path(&self, name: &Ident) -> TokenStream {
-        self.path_in(self.function.trait_path(), name)
+    /// Makes a closure or an async block take the whole of `self`, and not just the fields it uses.
+    pub fn capture_self(&self) -> Option<TokenStream> {
+        let receiver = self.function.sig().receiver()?.self_token;
+        Some(code!(self.w=> let _ = &#receiver;))
+    }
+
+    /// The function's own generics. Lifetimes and `impl Trait` parameters are inferred.
+    pub fn turbofish(&self) -> Option<TokenStream> {
+        let names = self.function.generic_names();
+        (!names.is_empty()).then(|| code!(self.w=> ::<#(#names),*>))
     }
 
     /// A path to `name` in a trait as `Self` implements it, or else beside the function.
-    pub(super) fn path_in(&self, in_trait: Option<&Path>, name: &Ident) -> TokenStream {
-        let name = self.own(name);
+    pub fn path_in(&self, in_trait: Option<&Path>, name: &Ident) -> TokenStream {
+        let name = self.w.own(name);
         match in_trait {
-            Some(path) => code!(self=> <Self as #path>::#name),
+            Some(path) => code!(self.w=> <Self as #path>::#name),
             None if self.function.is_free() => name.into_token_stream(),
-            None => code!(self=> Self::#name),
+            None => code!(self.w=> Self::#name),
         }
     }
 
-    pub(super) fn own_path(&self) -> TokenStream {
-        let (path, turbofish) = (self.sibling_path(&self.function.sig().ident), self.turbofish());
+    pub fn own_path(&self) -> TokenStream {
+        let (path, turbofish) = (self.path_in(self.function.trait_path(), &self.function.sig().ident), self.turbofish());
         quote!(#path #turbofish)
     }
 
-    /// The function's visibility, which the compiler should not lint a second time.
-    pub(super) fn visibility(&self) -> TokenStream {
-        self.respan(self.function.source.vis.to_token_stream())
+    /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
+    pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
+        let (w, rt, own, path) = (&self.w, &self.w.rt, &self.w.names.own, self.own_path());
+        let tie = self.function.takes_impl_trait().then(|| w.dead(&code!(w=> #rt::tie(&#arguments, *#own);)));
+        code!(w=> #[allow(deprecated)] let #own = &#path; #tie)
     }
 
-    fn respan(&self, tokens: TokenStream) -> TokenStream {
-        let respan = |token| match token {
-            proc_macro2::TokenTree::Ident(name) => self.own(&name).into(),
-            proc_macro2::TokenTree::Group(group) => {
-                let mut group = regroup(&group, self.respan(group.stream()));
-                group.set_span(self.span);
-                group.into()
-            }
-            other => other,
-        };
-        tokens.into_iter().map::<proc_macro2::TokenTree, _>(respan).collect()
+    /// The function's visibility, which the compiler should not lint a second time.
+    pub fn visibility(&self) -> TokenStream {
+        respan(self.function.source.vis.to_token_stream(), self.w.span)
+    }
+
+    pub fn unsafety(&self) -> Option<TokenStream> {
+        self.function.is_unsafe().then(|| code!(self.w=> unsafe))
+    }
+
+    /// The type that marks the function's twin.
+    pub fn safety(&self) -> TokenStream {
+        let rt = &self.w.rt;
+        match self.function.is_unsafe() {
+            true => code!(self.w=> #rt::Unsafe),
+            false => code!(self.w=> #rt::Safe),
+        }
     }
 
     /// Every attribute stays on the entry. Where the body moves, a lint may fire on either side.
-    pub(super) fn entry_attributes(&self, body_moves: bool) -> Vec<Attribute> {
-        let attrs = self.function.source.attrs.iter();
+    pub fn entry_attributes(&self, body_moves: bool) -> Vec<Attribute> {
         let outer = |attr: &Attribute| Attribute { style: AttrStyle::Outer, ..attr.clone() };
-        attrs
-            .map(|attr| as_allowed(attr).filter(|_| body_moves).unwrap_or_else(|| outer(attr)))
-            .collect()
+        let attrs = self.function.source.attrs.iter();
+        attrs.map(|attr| as_allowed(attr).filter(|_| body_moves).unwrap_or_else(|| outer(attr))).collect()
     }
 
     /// The attributes of a hidden function. Those that are about code go with the body.
-    pub(super) fn hidden_attributes(&self, holds_body: bool) -> TokenStream {
+    pub fn hidden_attributes(&self, holds_body: bool) -> TokenStream {
         let attrs = self.entry_attributes(true);
-        let is_named =
-            |attr: &Attribute, names: &[&str]| names.iter().any(|name| attr.path().is_ident(name));
+        let is_named = |attr: &Attribute, names: &[&str]| names.iter().any(|name| is_attribute(attr, name));
         let kept = attrs.iter().filter(|attr| {
-            is_named(attr, LINT_LEVELS) || holds_body && is_named(attr, &["inline", "cold"])
+            is_named(attr, LINT_LEVELS) || is_named(attr, &["link_section"]) || holds_body && is_named(attr, &["inline", "cold"])
         });
-        let inline = (!holds_body).then(|| code!(self=> #[inline]));
-        let deprecated = self.function.has_attribute("deprecated");
-        let deprecated = deprecated.then(|| code!(self=> #[allow(deprecated)]));
-        code!(self=> #[doc(hidden)] #inline #deprecated #(#kept)*)
+        let inline = (!holds_body).then(|| code!(self.w=> #[inline]));
+        let deprecated = self.function.has_attribute("deprecated").then(|| code!(self.w=> #[allow(deprecated)]));
+        code!(self.w=> #[doc(hidden)] #inline #deprecated #(#kept)*)
     }
 }
 
@@ -155,21 +193,20 @@ fn as_allowed(attr: &Attribute) -> Option<Attribute> {
     let Meta::List(list) = &attr.meta else {
         return None;
     };
-    let level =
-        list.path.get_ident().filter(|level| LINT_LEVELS.iter().any(|name| level == name))?;
+    let level = list.path.get_ident().filter(|level| LINT_LEVELS.iter().any(|name| level == name))?;
     let level = if level == "expect" { Ident::new("allow", level.span()) } else { level.clone() };
     let lints = &list.tokens;
     Some(parse_quote!(#[#level(#lints)]))
 }
 
 /// A required method may pass `Self` by value with no bound, but its hidden twin has a body.
-fn needs_sized_self(sig: &Signature) -> bool {
+fn passes_self_by_value(sig: &Signature) -> bool {
     let mut finder = FindPlainSelf(false);
     for input in &sig.inputs {
         match input {
             FnArg::Receiver(receiver) => match &receiver.kind {
-                syn::ReceiverKind::Value => return true,
-                syn::ReceiverKind::Typed(_, ty) if is_self_type(ty) => return true,
+                ReceiverKind::Value => return true,
+                ReceiverKind::Typed(_, ty) if is_self_type(ty) => return true,
                 _ => {}
             },
             FnArg::Typed(typed) => finder.visit_type_mut(&mut typed.ty.clone()),
@@ -177,10 +214,6 @@ fn needs_sized_self(sig: &Signature) -> bool {
     }
     finder.visit_return_type_mut(&mut sig.output.clone());
     finder.0
-}
-
-fn is_self_type(ty: &Type) -> bool {
-    matches!(ty, Type::Path(ty) if ty.qself.is_none() && ty.path.is_ident("Self"))
 }
 
 struct FindPlainSelf(bool);
@@ -206,7 +239,7 @@ impl VisitMut for InferOpaque {
 }
 
 /// A type without the lifetimes of its references, which may be the method's own.
-pub(super) fn without_lifetimes(ty: TokenStream) -> TokenStream {
+pub fn without_lifetimes(mut ty: Type) -> Type {
     struct Elide;
     impl VisitMut for Elide {
         fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
@@ -214,8 +247,6 @@ pub(super) fn without_lifetimes(ty: TokenStream) -> TokenStream {
             visit_mut::visit_type_reference_mut(self, reference);
         }
     }
-    syn::parse2(ty.clone()).map_or(ty, |mut ty: Type| {
-        Elide.visit_type_mut(&mut ty);
-        ty.into_token_stream()
-    })
+    Elide.visit_type_mut(&mut ty);
+    ty
 }

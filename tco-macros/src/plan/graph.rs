@@ -2,14 +2,11 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use quote::ToTokens;
-
-use super::names::{self, names_own_trait, qualifier, IsSelf, Qualifier};
-use super::Probe;
-use crate::model::{Function, Home};
-use crate::scan::{Call, Callee, Position, Survey, AS_VALUE};
-use crate::scope::Binding;
-use crate::syntax::{last_name, name_of};
+use super::callee::{self, names_own_trait, qualifier, IsSelf, Qualifier};
+use super::site::Probe;
+use crate::input::function::{Function, Home};
+use crate::input::syntax::{last_name, name_of, same_tokens};
+use crate::scan::{Binding, Call, Callee, MacroUse, Position, Survey, AS_VALUE};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Certainty {
@@ -50,9 +47,26 @@ pub enum Exits {
     Unknown,
 }
 
+/// One call, with all that is known about its surroundings.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub graph: &'a Graph<'a>,
+    pub caller: usize,
+    pub index: usize,
+    pub function: &'a Function,
+    pub call: &'a Call,
+}
+
+impl<'a> Context<'a> {
+    /// To each member that the call may go to.
+    pub fn edges(&self) -> &'a [Edge] {
+        self.graph.edges_at(self.caller, self.index)
+    }
+}
+
 pub struct Graph<'a> {
     pub functions: &'a [Function],
-    surveys: &'a [Survey],
+    pub surveys: &'a [Survey],
     /// For each function, its edges in the order of its calls.
     edges: Vec<Vec<Edge>>,
     /// For each function, the edges that lead to it.
@@ -105,7 +119,7 @@ impl<'a> Graph<'a> {
         self.edges[caller].iter()
     }
 
-    pub fn edges_at(&self, caller: usize, call: usize) -> &[Edge] {
+    fn edges_at(&self, caller: usize, call: usize) -> &[Edge] {
         let edges = &self.edges[caller];
         let start = edges.partition_point(|edge| edge.call < call);
         &edges[start..edges.partition_point(|edge| edge.call <= call)]
@@ -181,14 +195,14 @@ impl<'a> Graph<'a> {
     }
 
     /// The members that the chain from `start` certainly can reach, in order.
-    pub fn chain(&self, start: usize) -> Vec<usize> {
+    fn chain(&self, start: usize) -> Vec<usize> {
         let mut reached: Vec<_> = self.search(start, Edge::stays).into_keys().collect();
         reached.sort_unstable();
         reached
     }
 
     /// The tail calls by which a [`chain`](Self::chain) can leave the group, each with its caller.
-    pub fn leaving_calls(&self, chain: Vec<usize>) -> impl Iterator<Item = (&Function, &Call)> {
+    fn leaving_calls(&self, chain: Vec<usize>) -> impl Iterator<Item = (&Function, &Call)> {
         chain.into_iter().flat_map(move |node| {
             let leaves = move |(index, call): &(usize, &Call)| {
                 call.position.is_tail() && !self.edges_at(node, *index).iter().any(Edge::stays)
@@ -196,6 +210,12 @@ impl<'a> Graph<'a> {
             let calls = self.surveys[node].calls.iter().enumerate().filter(leaves);
             calls.map(move |(_, call)| (&self.functions[node], call))
         })
+    }
+
+    /// The members on the chain from `start` that seem to end in a `tail!` in a macro.
+    pub fn dispatchers(&self, start: usize) -> impl Iterator<Item = &Function> {
+        let is_dispatcher = |node: &usize| self.surveys[*node].macro_use == MacroUse::Dispatch;
+        self.chain(start).into_iter().filter(is_dispatcher).map(|node| &self.functions[node])
     }
 
     /// The exits of the chain that starts at `start`, as probes that `observer` can write.
@@ -206,10 +226,10 @@ impl<'a> Graph<'a> {
         }
         let mut probes = Vec::new();
         for (function, call) in self.leaving_calls(chain) {
-            if call.marker.is_some() {
+            if call.is_marked() {
                 return Exits::Unknown;
             }
-            match names::probe(function, call, false) {
+            match callee::probe(Some(function), call, false) {
                 Some(probe) if !means_the_same(&probe, call, function, observer) => {
                     return Exits::Unknown
                 }
@@ -292,7 +312,7 @@ fn resolve(
             let is_in_block = |target: &Function| {
                 target.owner() == function.owner() && trait_name(target) == trait_name(function)
             };
-            let is_other = names::is_self(function, call) == IsSelf::No;
+            let is_other = callee::is_self(function, call) == IsSelf::No;
             select(&|target| call.on_self && is_other && is_in_block(target), Certainty::Certain)
         }
         Qualifier::Type(name) => methods_of(Some(name)),
@@ -301,10 +321,9 @@ fn resolve(
 
 /// Whether `<Self as Trait>`, written in `caller`, is the impl that holds `target`.
 pub fn can_name_impl(caller: &Function, target: &Function) -> bool {
-    let self_type = |function: &Function| function.self_type().to_token_stream().to_string();
     target.is_in_sole_impl()
         && caller.module == target.module
-        && self_type(caller) == self_type(target)
+        && same_tokens(caller.self_type(), target.self_type())
 }
 
 fn first_of<T>(choices: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {

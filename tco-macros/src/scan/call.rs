@@ -1,10 +1,12 @@
 //! A call, as the scan finds it.
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
-use syn::{AngleBracketedGenericArguments, Error, ExprPath, Path, PathArguments};
+use syn::{AngleBracketedGenericArguments, Error, Expr, ExprMethodCall, ExprPath, Path, PathArguments, UnOp};
 
-use crate::scope::Binding;
+use super::pointers::Pointer;
+use super::scope::Binding;
+use crate::input::syntax::{any_token, bare, is_punct, mentions};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Position {
@@ -25,39 +27,115 @@ impl Position {
     }
 }
 
-#[derive(Clone)]
 pub enum Callee {
-    /// `binding` is `Outer` for a path of several segments.
+    /// The binding is `Outer` for a path of several segments.
     Path(ExprPath, Binding),
     Method {
         name: Ident,
         turbofish: Option<AngleBracketedGenericArguments>,
+        receiver: Receiver,
     },
     /// Any other expression.
     Value,
 }
 
+/// How a method's receiver is written.
+#[derive(Clone, Copy)]
+pub struct Receiver {
+    pub is_variable: bool,
+    /// Whether it is a value and not a place, so that it can be evaluated once and bound.
+    pub is_computed: bool,
+    /// Whether borrowing it after the arguments does what a two-phase borrow does.
+    pub can_be_borrowed_last: bool,
+}
+
+impl Receiver {
+    pub fn of(call: &ExprMethodCall) -> Self {
+        let (receiver, arguments) = (bare(&call.receiver), &call.args);
+        let is_assigned = |rest: &[TokenTree]| match rest {
+            [TokenTree::Ident(name), next, after, ..] => {
+                is_punct(Some(next), '=')
+                    && !is_punct(Some(after), '=')
+                    && !is_punct(Some(after), '>')
+                    && mentions(receiver, &name.to_string())
+            }
+            _ => false,
+        };
+        Receiver {
+            is_variable: matches!(receiver, Expr::Path(_)),
+            is_computed: !(is_simple_place(receiver) || matches!(receiver, Expr::Field(_) | Expr::Index(_) | Expr::Macro(_)) || matches!(receiver, Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)))),
+            can_be_borrowed_last: is_simple_place(receiver) && !any_token(arguments, &mut |rest| is_assigned(rest)),
+        }
+    }
+}
+
+fn is_simple_place(expr: &Expr) -> bool {
+    match bare(expr) {
+        Expr::Path(_) => true,
+        Expr::Field(field) => is_simple_place(&field.base),
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)) && is_simple_place(&unary.expr),
+        _ => false,
+    }
+}
+
+/// The `.await` after a tail call in an `async fn`.
+pub struct Awaited {
+    pub keyword: Span,
+    /// The `Box::pin` around the call.
+    pub boxed: Option<Expr>,
+}
+
 /// The arity of a function that is named but not called, which counts as a call in a closure.
 pub const AS_VALUE: usize = usize::MAX;
 
-#[derive(Clone)]
 pub struct Call {
     pub callee: Callee,
     /// The number of arguments, with the receiver, or [`AS_VALUE`].
     pub arity: usize,
-    /// Whether it is among a macro's tokens that are no expressions, and so cannot be rewritten.
-    pub is_in_tokens: bool,
     /// Whether the receiver or the first argument is `self`.
     pub on_self: bool,
     pub position: Position,
     /// The path of the `tail!` around it.
-    pub marker: Option<Path>,
-    pub in_unsafe: bool,
+    pub tail_macro: Option<Path>,
+    pub awaited: Option<Awaited>,
+    /// The number of the call in whose operands it stands.
+    pub parent: Option<usize>,
+    /// Whether it is in the arguments of any macro, where a user's rules may see what it becomes.
+    pub is_in_macro: bool,
+    /// Whether it is among a macro's tokens that are no expressions, and so cannot be rewritten.
+    pub is_in_tokens: bool,
+    /// Whether a macro in an enclosing block could define an item of the callee's name.
+    pub may_be_hidden: bool,
+    /// Whether an argument is written with `&`.
+    pub lends: bool,
+    /// The variables in scope that seem to exist only for their destructors.
+    pub guards: Vec<Ident>,
+    /// The arguments that may be raw pointers to locals.
+    pub pointers: Vec<Pointer>,
     /// Its first and last token.
     pub ends: (Span, Span),
 }
 
 impl Call {
+    pub fn new(callee: Callee, arity: usize, position: Position, ends: (Span, Span)) -> Self {
+        Call {
+            callee,
+            arity,
+            position,
+            ends,
+            on_self: false,
+            tail_macro: None,
+            awaited: None,
+            parent: None,
+            is_in_macro: false,
+            is_in_tokens: false,
+            may_be_hidden: false,
+            lends: false,
+            guards: Vec::new(),
+            pointers: Vec::new(),
+        }
+    }
+
     /// The last segment of the path, or the method.
     pub fn name(&self) -> Option<&Ident> {
         match &self.callee {
@@ -78,8 +156,20 @@ impl Call {
         }
     }
 
+    pub fn receiver(&self) -> Option<Receiver> {
+        match self.callee {
+            Callee::Method { receiver, .. } => Some(receiver),
+            _ => None,
+        }
+    }
+
     pub fn is_method(&self) -> bool {
-        matches!(self.callee, Callee::Method { .. })
+        self.receiver().is_some()
+    }
+
+    /// Whether it is written in `tail!`.
+    pub fn is_marked(&self) -> bool {
+        self.tail_macro.is_some()
     }
 
     pub fn error(&self, message: impl std::fmt::Display) -> Error {

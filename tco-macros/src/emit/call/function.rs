@@ -1,0 +1,94 @@
+//! The form of a call that names its callee. The arguments stand once, in a call to a stand-in: for
+//! a plain callee that is the callee itself, and otherwise it only packs them.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Path;
+
+use super::probe::trait_hash;
+use super::writer::{CallWriter, Operands};
+use crate::emit::writer::code;
+use crate::input::syntax::{is_capitalised, name_of};
+use crate::names::{Hidden, Names};
+use crate::plan::site::{Link, Otherwise};
+use crate::scan::{Binding, Callee};
+
+impl CallWriter<'_> {
+    /// An expression with the call's value, or statements that diverge if there is no ordinary case.
+    pub fn function_form(&mut self, plan: &Link, Operands { head, mut arguments, .. }: Operands) -> TokenStream {
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let Names { callee, link, call, value, verdict, .. } = &w.names;
+        let (name, turbofish, mut path) = (self.call.name(), self.call.turbofish(), head);
+        if self.call.is_method() {
+            arguments.insert(0, std::mem::replace(&mut path, code!(w=> Self::#name #turbofish)));
+        }
+        let resolve = self.link_named(plan, &path);
+        let (before, leave) = self.leave(plan);
+        if plan.otherwise == Otherwise::Impossible {
+            let required = self.require(&self.ready(&code!(w=> #link.stand_in(())(#(#arguments),*))));
+            let redirect = plan.owner.as_ref().map(|owner| self.redirect_dyn(owner));
+            return code!(w=> #resolve #before match #required { #call => { #redirect #leave } });
+        }
+        // A closure in a variable may have to be moved. Anything else is only borrowed, as it may be a `static`.
+        let plain = match self.call.callee {
+            Callee::Path(_, Binding::Variable | Binding::MaybeVariable) => code!(w=> #rt::Witness::of(#callee).pass(#path)),
+            _ => quote!(#callee),
+        };
+        let (guard, packed) = (self.run_time_guard(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
+        let (route, parameters) = (self.route(plan, &self.ready(&packed), guard), w.parameters(0..arguments.len()));
+        let (gate, unpacked) = (w.quietly(&code!(w=> #verdict.gate();)), self.call_of(&quote!(#callee), &parameters));
+        // The outer `match` moves the route out of its temporary, which may outlive the locals.
+        self.ordinary(code! {w=> ({
+            #resolve
+            #before
+            match #route {
+                #value => match #value {
+                    #rt::Route::Eliminated(#call) => { #leave }
+                    #rt::Route::Packed(#verdict, #callee, (#(#parameters,)*)) => { #gate #unpacked }
+                    #rt::Route::Returned(#verdict, #value) => { #gate #value }
+                }
+            }
+        })})
+    }
+
+    /// The descriptor of `tail!` to `callee`. The closure is also where the compiler checks the call.
+    pub fn require(&self, ready: &TokenStream) -> TokenStream {
+        let (w, Names { callee, value, .. }) = (&self.w, &self.w.names);
+        let parameters = w.parameters(0..self.call.arity);
+        let unpacked = self.call_of(&quote!(#value), &parameters);
+        code!(w=> ({ let #value = *#callee; #ready.require(move |(#(#parameters,)*)| #unpacked) }))
+    }
+
+    /// `Trait::method(object)` names a shim, whose address no entry answers to. If the trait is
+    /// annotated, the call goes through its hidden method instead.
+    fn redirect_dyn(&self, owner: &Path) -> TokenStream {
+        let (w, rt, Names { call, receiver, verdict, fallback, value, written, .. }) = (&self.w, &self.w.rt, &self.w.names);
+        let (marker, hash) = (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(owner));
+        let is_in_module = owner.segments.len() > 1 && !is_capitalised(&name_of(&owner.segments[0].ident));
+        let (colon, segments) = (owner.leading_colon, owner.segments.iter().map(|segment| w.own(&segment.ident)));
+        let import = is_in_module.then(|| code!(w=> use #colon #(#segments)::* as _;));
+        let refusal = w.refuse_if(
+            &code!(w=> #value.and(#verdict.any().negate())),
+            "`tail!` cannot eliminate this call by path on what may be a `dyn` receiver",
+            "put `#[tco]` on the trait; if this is no trait's method, bind the path to a variable first",
+        );
+        let infer = w.dead(&code! {w=>
+            trait #fallback { fn #marker(&self) -> #rt::NoMarker { #rt::dead() } }
+            impl<T> #fallback for T {}
+            #written.is(&#call.peek().0);
+            let #value = #written.__tco_pointee().__tco_may_be_dyn();
+            let mut #receiver = #value.choose(#written.any(), ());
+            #verdict.is(&#rt::compare(&#receiver.#marker().trait_name(), &#rt::Name::<#hash>).__tco_same());
+            #refusal
+        });
+        let link = self.link_hidden_method_if(&code!(w=> #verdict.value()), &quote!(#written));
+        code! {w=>
+            let #call = {
+                #import
+                let (#written, #verdict) = (#rt::Witness::unknown(), #rt::Witness::unknown());
+                #infer
+                #link.redirect(#call)
+            };
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! With the descriptor `call` in hand: round the loop, or out of the body.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::hazard::Hazards;
+use super::probe;
+use super::writer::CallWriter;
+use crate::emit::writer::code;
+use crate::names::Names;
+use crate::plan::layout::Place;
+use crate::plan::site::{Link, Otherwise};
+
+impl CallWriter<'_> {
+    /// Asks a link that is `ready` for its route, if the call may be ordinary.
+    pub fn route(&self, plan: &Link, ready: &TokenStream, guard: Option<TokenStream>) -> TokenStream {
+        let leaves_group = (!plan.only_if.is_empty()).then(|| probe::any_continues_chain(&self.w, &plan.only_if));
+        let conditions = leaves_group.into_iter().chain(guard);
+        code!(self.w=> #ready #(.only_if(#conditions))*.__tco_route())
+    }
+
+    /// Statements for before the arguments, and those that leave. The latter diverge, and are dead
+    /// code if the call has proved to be ordinary.
+    pub fn leave(&mut self, plan: &Link) -> (TokenStream, TokenStream) {
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let Names { call, callee, verdict, arguments, again, .. } = &w.names;
+        let is_eliminated = code!(w=> #call.is_eliminated());
+        let Hazards { before, after } = self.hazards(&is_eliminated, Some(&code!(w=> #call.peek())));
+        let refusal = (plan.otherwise == Otherwise::Refused).then(|| {
+            let problem = "this function can eliminate only calls to itself, and this call goes to another";
+            w.refuse_if(&code!(w=> #is_eliminated.negate()), problem, "remove `tail!`")
+        });
+        let repeat = code!(w=> #arguments = #verdict.keep(#call.arguments()); break #again;);
+        let jump = match (plan.may_loop(), plan.may_exit()) {
+            (true, false) => code!(w=> let #verdict = #rt::Witness::of(&#is_eliminated); #repeat),
+            (true, true) => {
+                let (own, exit) = (self.own(), self.exit());
+                code! {w=>
+                    let #verdict = #rt::Witness::of(&#is_eliminated.and(#rt::compare(#own, #callee).__tco_same()));
+                    if #verdict.holds() { #verdict.gate(); #repeat }
+                    #exit
+                }
+            }
+            (false, _) => self.exit(),
+        };
+        (before, w.quietly(&code!(w=> #refusal #after #call.gate(); #jump)))
+    }
+
+    fn exit(&mut self) -> TokenStream {
+        let (w, Names { call, frames, .. }) = (&self.w, &self.w.names);
+        match (&self.needs.macro_exit, self.caller.map(|caller| caller.layout().place)) {
+            (Some(exit), _) => exit.take(w, &code!(w=> #call.without_site())),
+            // An enum that holds a callee's frame would stay part of the caller's.
+            (_, Some(Place::Heap)) => self.needs.exits.unshared(w).take(w, &code!(w=> #frames.leave(#call))),
+            _ => self.needs.exits.leave(w, &quote!(#call)),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Writes one call. `site` puts it together from the other modules.
+//!
+//! A self call that the syntax shows is a `self_loop`. Any other eliminated call gets its link from
+//! `resolve`, and has one of two forms: it names the `function`, or goes through the receiver of a
+//! `method`. Both end in `leave`.
+
+mod function;
+mod hazard;
+mod heap;
+mod leave;
+mod method;
+mod probe;
+mod refuse;
+mod resolve;
+mod sample;
+mod self_loop;
+mod site;
+mod writer;
+
+pub use self::probe::{beside_method, in_companion, trait_hash};
+pub use self::self_loop::next_arguments;
+pub use self::writer::{awaited, take_apart, CallWriter, Needs, Operands};

@@ -1,0 +1,177 @@
+//! The hidden functions through which other functions reach an annotated one.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::body;
+use super::call::trait_hash;
+use super::signature::{without_lifetimes, FunctionWriter, PlainSignature};
+use super::writer::code;
+use crate::input::function::{Home, Receives};
+use crate::input::syntax::is_self_type;
+use crate::names::{Hidden, Names};
+use crate::plan::layout::{HiddenItems, Place};
+
+pub fn items(f: &FunctionWriter) -> TokenStream {
+    let Some(hidden) = f.layout().hidden else {
+        return TokenStream::new();
+    };
+    let (w, rt, vis, marker) = (&f.w, &f.w.rt, f.visibility(), marker_type(f, hidden));
+    let has_receiver = f.function.receives().is_some();
+    match &f.function.home {
+        Home::Module => companion(f, hidden, &marker),
+        // These go to the impl's method by its address, so that no impl needs to know of them.
+        Home::Trait(_) => {
+            let (entry, markers) = (f.own_path(), marker_methods(f, &vis, &marker));
+            let forward = |values: &[_], sealed: &_| code!(w=> #rt::forward((#(#values,)*), #entry, #sealed.open()));
+            let by_receiver = has_receiver.then(|| twin(f, Hidden::ReceiverTwin, &vis, &forward));
+            quote!(#markers #by_receiver)
+        }
+        _ => {
+            // A visibility fails in a trait, where an impl could override the method but not its twin.
+            let marker_vis = if f.function.may_be_in_trait_impl() { code!(w=> pub(self)) } else { vis.clone() };
+            let (markers, path) = (marker_methods(f, &marker_vis, &marker), f.hidden_path(Hidden::Twin));
+            let forward = |values: &[_], sealed: &_| code!(w=> #path(#(#values,)* #sealed));
+            let by_receiver = (hidden.has_twin && has_receiver).then(|| twin(f, Hidden::ReceiverTwin, &vis, &forward));
+            let functions = hidden.has_twin.then(|| functions(f, &vis));
+            quote!(#markers #functions #by_receiver)
+        }
+    }
+}
+
+/// An enum with the function's name, so that `use` carries it along.
+fn companion(f: &FunctionWriter, hidden: HiddenItems, marker: &TokenStream) -> TokenStream {
+    let (w, rt, vis, name) = (&f.w, &f.w.rt, f.visibility(), f.w.own(&f.function.sig().ident));
+    let [marker_name, find] = [Hidden::Marker, Hidden::Find].map(|role| w.names.hidden(role, None));
+    let marker = code!(w=> fn #marker_name() -> #marker { #rt::dead() });
+    if f.has_companion_module() {
+        let (functions, own_find) = (functions(f, &code!(w=> pub)), f.hidden_name(Hidden::Find));
+        let (functions, export) = hidden.has_twin.then(|| (functions, code!(w=> pub use super::#own_find as #find;))).unzip();
+        return code!(w=> #[doc(hidden)] #vis mod #name { pub #marker #export } #functions);
+    }
+    let functions = hidden.has_twin.then(|| functions(f, &vis));
+    code! {w=>
+        #rt::in_an_impl_put_tco_on_the_impl_block! {
+            #[doc(hidden)]
+            #vis enum #name {}
+            impl #name { #[inline] #vis #marker #functions }
+        }
+    }
+}
+
+fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
+    let (w, rt) = (&f.w, &f.w.rt);
+    let receives = match f.function.receives() {
+        Some(Receives::Shared) => code!(w=> #rt::Shared),
+        Some(Receives::Unique) => code!(w=> #rt::Unique),
+        _ => code!(w=> #rt::Owned),
+    };
+    if let Home::Trait(path) = &f.function.home {
+        let hash = trait_hash(path);
+        return code!(w=> #rt::Marker<#rt::No, #rt::Yes, #rt::Yes, #receives, #hash>);
+    }
+    let [has_twin, continues] = [hidden.has_twin, hidden.continues_chain].map(|holds| w.answer(holds));
+    code!(w=> #rt::Marker<#has_twin, #continues, #rt::No, #receives>)
+}
+
+fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -> TokenStream {
+    let (w, rt) = (&f.w, &f.w.rt);
+    let by_receiver = f.function.receiver_type().map(|receiver| {
+        let is_by_value = is_self_type(&receiver) && matches!(f.function.home, Home::Trait(_));
+        let bound = is_by_value.then(|| code!(w=> where Self: #rt::Sized));
+        let (name, receiver) = (f.hidden_name(Hidden::ReceiverMarker), without_lifetimes(receiver));
+        code!(w=> #[doc(hidden)] #[inline] #[allow(clippy::boxed_local)] #vis fn #name(self: #receiver) -> #marker #bound { #rt::dead() })
+    });
+    let name = f.hidden_name(Hidden::Marker);
+    code!(w=> #[doc(hidden)] #[inline] #vis fn #name(&self) -> #marker { #rt::dead() } #by_receiver)
+}
+
+/// The finder, the twin, and the function that holds the body if that has moved.
+fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
+    let (w, rt) = (&f.w, &f.w.rt);
+    let (entry, body, frame) = (f.own_path(), f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
+    let twin = twin(f, Hidden::Twin, vis, &|values, sealed| match f.layout().place {
+        Place::Twin => code!(w=> #body(#(#values,)* #sealed.open())),
+        Place::Heap => code!(w=> #rt::continue_on_heap(#frame(#(#values),*), #sealed.open())),
+        _ => code!(w=> #rt::conclude((#(#values,)*), #entry, #sealed.open())),
+    });
+    let holder = match f.layout().place {
+        Place::Twin => Some(body_function(f)),
+        Place::Heap => Some(heap_function(f, vis)),
+        _ => None,
+    };
+    let finder = finder(f, vis);
+    quote!(#finder #twin #holder)
+}
+
+/// Its parameter spells out the signature, from which a caller infers the generics.
+fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
+    let (w, rt, Names { signature, own, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (receiver, others) = (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
+    let others = others.map(|ty| quote!(#ty));
+    let (output, arity, twin) = (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
+    let input = code!(w=> #signature: #rt::Signature<(#(#receiver,)* #(#others,)*), #output>);
+    let head = f.hidden_signature(Hidden::Find, &input, &code!(w=> #rt::TwinOf));
+    let (attrs, name_own) = (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
+    let tie = f.function.takes_impl_trait().then(|| w.dead(&code!(w=> unsafe { #rt::named_twin(&#signature.arguments(), #body) };)));
+    code! {w=>
+        #attrs #vis #head {
+            #name_own
+            let #body = #twin;
+            #tie
+            unsafe { #rt::TwinOf::new(#arity, #own, #body) }
+        }
+    }
+}
+
+type TwinBody<'a> = &'a dyn Fn(&[TokenStream], &TokenStream) -> TokenStream;
+
+/// An `unsafe fn` that takes the function's arguments and the sealed flag. One that is found through
+/// its receiver also returns a borrow of that, with which the call site shows that it lent no local.
+fn twin(f: &FunctionWriter, role: Hidden, vis: &TokenStream, body: TwinBody) -> TokenStream {
+    let (w, rt, sealed) = (&f.w, &f.w.rt, &f.w.names.inside);
+    let PlainSignature { sig, values } = f.plain_signature(false, false);
+    let (inputs, safety, output) = (sig.inputs.iter(), f.safety(), f.return_type());
+    let (mut output, mut body) = (code!(w=> #rt::Done<#output>), body(&values, &quote!(#sealed)));
+    if role == Hidden::ReceiverTwin {
+        let lifetime = if f.function.receives() == Some(Receives::Owned) { code!(w=> 'static) } else { code!(w=> '_) };
+        (output, body) = (code!(w=> (#output, #rt::Borrowed<#lifetime>)), code!(w=> (#body, #rt::Borrowed::NEW)));
+    }
+    let head = f.hidden_signature(role, &code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>), &output);
+    let attrs = f.hidden_attributes(false);
+    code!(w=> #attrs #vis unsafe #head { unsafe { #body } })
+}
+
+/// It is apart from the twin so that the body of a safe function is not in an `unsafe fn`.
+fn body_function(f: &FunctionWriter) -> TokenStream {
+    let (w, rt, inside) = (&f.w, &f.w.rt, &f.w.names.inside);
+    let PlainSignature { sig, values } = f.plain_signature(false, true);
+    let (inputs, output) = (sig.inputs.iter(), f.return_type());
+    let head = f.hidden_signature(Hidden::Body, &code!(w=> #(#inputs,)* #inside: #rt::Inside), &code!(w=> #rt::Done<#output>));
+    let (attrs, unsafety, statements) = (f.hidden_attributes(true), f.unsafety(), body::statements(f, &values));
+    code!(w=> #attrs #unsafety #head { #statements })
+}
+
+fn heap_function(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
+    let (w, rt, Names { body, frames, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let PlainSignature { sig, values } = f.plain_signature(false, true);
+    let (inputs, output) = (sig.inputs.iter(), f.return_type());
+    let head = f.hidden_signature(Hidden::Heap, &code!(w=> #(#inputs,)*), &code!(w=> #rt::HeapBody<#rt::future_of!(#output)>));
+    let (attrs, unsafety, capture) = (f.hidden_attributes(false), f.unsafety(), f.capture_self());
+    let statements = body::statements(f, &values);
+    code! {w=>
+        #attrs #vis #unsafety #head {
+            let #body = async move {
+                let #frames = unsafe { #rt::Frames::current() }.await;
+                #capture
+                #statements
+            };
+            {
+                fn resume<F: #rt::Future>(#body: #rt::Pin<&mut F>, #frames: &mut #rt::Context<'_>) -> #rt::Poll<F::Output> {
+                    #body.poll(#frames)
+                }
+                unsafe { #rt::HeapBody::new(#body, resume) }
+            }
+        }
+    }
+}

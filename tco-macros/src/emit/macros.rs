@@ -1,0 +1,147 @@
+//! `handler!`, and `tail!` where the attribute cannot see it.
+//!
+//! Such a `tail!` expands to a `compile_error!`, which is right in any other function. An annotated
+//! function defines its own macro of that name, which has the function's exit in scope and passes
+//! the call to `tail_in_macro!`. User code can name both, and gets a checked tail call from them.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, ToTokens};
+use syn::parse::{Parse, ParseStream};
+use syn::{Expr, ExprPath, GenericArgument, Lifetime, Lit, Path, PathArguments};
+
+use super::call::{self, CallWriter, Needs, Operands};
+use super::exits::Exit;
+use super::signature::FunctionWriter;
+use super::writer::{code, Writer};
+use crate::names::{Hidden, Names};
+use crate::plan::site::Site;
+use crate::plan::Finder;
+use crate::scan::Call;
+
+const MISPLACED: &str = "`tail!` works only in the body of a `#[tco]` function that can eliminate the call. Add `#[tco]` \
+    to this function. If it has that, make the macro that holds `tail!` the last thing it does and give it a parameter, \
+    as in `return next!(vm)`, or write `tail!` in the function itself. The call is: ";
+
+pub fn tail_request(call: &TokenStream) -> TokenStream {
+    quote!(compile_error!(concat!(#MISPLACED, stringify!(#call))))
+}
+
+/// The names of the function around a `tail!` in a macro.
+pub struct Surroundings {
+    runtime: Path,
+    returns: Ident,
+    escaping: Lifetime,
+    exit: Exit,
+}
+
+impl Parse for Surroundings {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let (runtime, returns, escaping) = (input.call(Path::parse_mod_style)?, input.parse()?, input.parse()?);
+        Ok(Surroundings { runtime, returns, escaping, exit: Exit { variable: input.parse()?, label: input.parse()? } })
+    }
+}
+
+/// Lets macros in the body expand to `tail!`, and refuses recursion in macros if none does.
+pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
+    let (w, rt, Names { has_tail, returns, escaping, shape, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    // An integer that nothing makes a `u8` is an `i32`.
+    needs.local_macros.extend(code!(w=> let #has_tail = 0;));
+    for (index, problem) in &f.plan.unless_tail {
+        let w = w.at(f.survey.calls[*index].ends.0);
+        let has_tail = &w.names.has_tail;
+        needs.local_macros.extend(w.dead(&code! {w=>
+            #[diagnostic::on_unimplemented(message = #problem, label = "no macro in this function expands to `tail!`")]
+            trait Allowed {}
+            impl Allowed for u8 {}
+            impl Allowed for u16 {}
+            let _: &dyn Allowed = &#has_tail;
+        }));
+    }
+    if !f.layout().accepts_tail_in_macro {
+        return;
+    }
+    (needs.shape, needs.escape) = (true, true);
+    let exit = needs.exits.unshared(w);
+    let infer_exit = w.dead(&exit.take(w, &code!(w=> #rt::call_like_caller(#shape, #returns))));
+    let (infer_escape, Exit { variable, label }) = (w.dead(&code!(w=> break #escaping #rt::Borrowed::NEW;)), exit);
+    needs.local_macros.extend(code! {w=>
+        #infer_exit
+        #infer_escape
+        macro_rules! compile_error {
+            (concat!(#MISPLACED, stringify!($($call:tt)*))) => {{
+                let _: u8 = #has_tail;
+                #rt::tail_in_macro!(#rt #returns #escaping #variable #label $($call)*)
+            }};
+            ($($other:tt)*) => { #rt::compile_error! { $($other)* } };
+        }
+    });
+}
+
+pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Expr) -> TokenStream {
+    let mut w = Writer::new(around.runtime.to_token_stream(), call.ends.0);
+    (w.names.returns, w.names.escaping) = (around.returns.clone(), around.escaping.clone());
+    let Some((_, head, arguments)) = call::take_apart(&mut expr.clone()) else {
+        return TokenStream::new();
+    };
+    let (head, arguments) = (head.into_token_stream(), arguments.iter().map(ToTokens::to_token_stream).collect());
+    let mut needs = Needs { macro_exit: Some(around.exit.clone()), ..Needs::default() };
+    CallWriter { w, call, site, caller: None, needs: &mut needs }.site(vec![Operands { dead_head: head.clone(), head, arguments }])
+}
+
+pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
+    let w = Writer::new(runtime, Span::call_site());
+    let (rt, Names { callee, signature, value, .. }) = (&w.rt, &w.names);
+    let Some(finder) = finder else {
+        return code!(w=> #rt::handler_without_twin(#function));
+    };
+    let (path, method) = match finder {
+        Finder::Companion(_, path) => (path, None),
+        Finder::Method(path) => (path, path.path.segments.last().map(|segment| &segment.ident)),
+    };
+    let (name, turbofish) = (w.names.hidden(Hidden::Find, method), path.path.segments.last().map(|segment| &segment.arguments));
+    let find = match finder {
+        Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
+        Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
+    };
+    let (fallback, generics) = (&w.names.fallback, generics_like(&w, path));
+    code! {w=> ({
+        let #callee = #function;
+        let #value = move || {
+            trait #fallback {
+                #[inline(always)]
+                fn #name<#(#generics),*>(_: #rt::Signature<(), ()>) -> #rt::Plain { #rt::Plain }
+            }
+            impl<T: ?#rt::Sized> #fallback for T {}
+            let #signature = #rt::Signature::unknown();
+            let #value = (#find)(#signature);
+            unsafe { #value.address(#signature, #callee, #callee) }
+        };
+        unsafe { #rt::new_handler(#callee, #value) }
+    })}
+}
+
+/// Parameters that take the path's turbofish. They are used only if the function is not annotated.
+fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
+    let Some(PathArguments::AngleBracketed(turbofish)) = path.path.segments.last().map(|segment| &segment.arguments) else {
+        return Vec::new();
+    };
+    let parameter = |(index, argument): (usize, &GenericArgument)| {
+        let (rt, name) = (&w.rt, w.names.numbered_type("A", index));
+        let ty = match argument {
+            GenericArgument::Lifetime(_) => return None,
+            GenericArgument::Const(value) => match crate::input::syntax::bare(value) {
+                Expr::Lit(literal) => match &literal.lit {
+                    Lit::Bool(_) => code!(w=> bool),
+                    Lit::Char(_) => code!(w=> char),
+                    Lit::Byte(_) => code!(w=> u8),
+                    Lit::Int(int) if !int.suffix().is_empty() => Ident::new(int.suffix(), w.span).into_token_stream(),
+                    _ => code!(w=> i128),
+                },
+                _ => code!(w=> usize),
+            },
+            _ => return Some(code!(w=> #name: ?#rt::Sized)),
+        };
+        Some(code!(w=> const #name: #ty))
+    };
+    turbofish.args.iter().enumerate().filter_map(parameter).collect()
+}

@@ -1,0 +1,111 @@
+//! What every piece of generated code needs: a place in the source, the runtime's path, and names.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+
+use crate::input::syntax::regroup;
+use crate::names::Names;
+
+/// `quote!` with the span of a [`Writer`]. The compiler does not lint it as the user's code.
+macro_rules! code {
+    ($writer:expr=> $($tokens:tt)*) => {{
+        let span = $writer.span;
+        quote::quote_spanned!(span=> $($tokens)*)
+    }};
+}
+pub(super) use code;
+
+#[derive(Clone)]
+pub struct Writer {
+    /// Hygienic, so no token that has it may pass through a user's macro, which could use it again.
+    pub span: Span,
+    /// The path to `tco::__private`.
+    pub rt: TokenStream,
+    pub names: Names,
+}
+
+impl Writer {
+    pub fn new(runtime: TokenStream, location: Span) -> Self {
+        let span = Span::mixed_site().located_at(location);
+        Writer { span, rt: respan(runtime, span), names: Names::at(span) }
+    }
+
+    pub fn at(&self, location: Span) -> Self {
+        Writer::new(self.rt.clone(), location)
+    }
+
+    /// The user's name as generated code writes it: no variable of theirs can shadow it.
+    pub fn own(&self, name: &Ident) -> Ident {
+        let mut name = name.clone();
+        if name != "$crate" && name != "self" {
+            name.set_span(self.span);
+        }
+        name
+    }
+
+    pub fn arity(&self, count: usize) -> TokenStream {
+        let (rt, count) = (&self.rt, Literal::usize_unsuffixed(count));
+        code!(self=> #rt::Arity::<#count>)
+    }
+
+    pub fn answer(&self, holds: bool) -> TokenStream {
+        let rt = &self.rt;
+        if holds { code!(self=> #rt::Yes) } else { code!(self=> #rt::No) }
+    }
+
+    /// Names for the parameters in `range`.
+    pub fn parameters(&self, range: std::ops::Range<usize>) -> Vec<Ident> {
+        range.map(|index| self.names.numbered("argument", index)).collect()
+    }
+
+    /// Dead code: statements that are type-checked, but neither borrow-checked nor run.
+    pub fn dead(&self, statements: &TokenStream) -> TokenStream {
+        let rt = &self.rt;
+        code! {self=>
+            #[allow(unreachable_code)]
+            if false {
+                #rt::dead();
+                #statements
+            }
+        }
+    }
+
+    /// Statements that may diverge, with no warning that what follows them is unreachable. The
+    /// compiler gives that warning once, so it is spent here.
+    pub fn quietly(&self, statements: &TokenStream) -> TokenStream {
+        code!(self=> #[allow(unreachable_code)] { #statements (); };)
+    }
+
+    /// A witness of the type of `value`, with lifetimes of its own. `value` is dead code.
+    pub fn witness_of(&self, value: &TokenStream) -> TokenStream {
+        let (rt, witness) = (&self.rt, self.names.numbered("witness_of", 0));
+        let infer = self.dead(&code!(self=> #witness.is(&#value);));
+        code!(self=> ({ let #witness = #rt::Witness::unknown(); #infer #witness }))
+    }
+
+    /// Dead code that does not compile if `answer` is `Yes`.
+    pub fn refuse_if(&self, answer: &TokenStream, problem: &str, advice: &str) -> TokenStream {
+        let (rt, value) = (&self.rt, &self.names.value);
+        self.dead(&code! {self=>
+            let #value = #answer;
+            {
+                #[diagnostic::on_unimplemented(message = #problem, label = #advice)]
+                trait Allowed {}
+                impl Allowed for #rt::No {}
+                let _: &dyn Allowed = &#value;
+            }
+        })
+    }
+}
+
+pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    let respan = |mut token| {
+        match &mut token {
+            TokenTree::Ident(name) if name == "$crate" => return token,
+            TokenTree::Group(group) => *group = regroup(group, respan(group.stream(), span)),
+            _ => {}
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}

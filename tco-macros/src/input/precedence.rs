@@ -1,0 +1,84 @@
+//! Keeps the grouping of a `macro_rules!` fragment such as the `$e` in `2 * $e`.
+//!
+//! The fragment arrives in invisible delimiters, which the compiler ignores in a macro's output.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use syn::visit_mut::{self, VisitMut};
+use syn::{token, Expr, ExprParen, Item};
+
+use super::syntax::regroup;
+
+pub fn make_visible(item: &mut Item) {
+    Parenthesise.visit_item_mut(item);
+}
+
+pub fn make_visible_in(expr: &mut Expr) {
+    Parenthesise.visit_expr_mut(expr);
+}
+
+struct Parenthesise;
+
+impl VisitMut for Parenthesise {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            Expr::Group(group) if has_operator(&group.expr) => {
+                let paren_token = token::Paren(unlinted(group.group_token.span));
+                let (attrs, inner) = (group.attrs.clone(), group.expr.clone());
+                *expr = Expr::Paren(ExprParen { attrs, paren_token, expr: inner });
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+
+    fn visit_macro_mut(&mut self, mac: &mut syn::Macro) {
+        mac.tokens = in_tokens(mac.tokens.clone());
+    }
+}
+
+/// In a macro's arguments, a fragment beside an operator is taken to be an operand.
+fn in_tokens(stream: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = stream.into_iter().collect();
+    let is_one_of = |token: Option<&TokenTree>, operators: &str| match token {
+        Some(TokenTree::Punct(punct)) => operators.contains(punct.as_char()),
+        Some(TokenTree::Ident(word)) => word == "as",
+        _ => false,
+    };
+    let rewrite = |(at, token): (usize, &TokenTree)| {
+        let TokenTree::Group(group) = token else {
+            return token.clone();
+        };
+        let is_arrow =
+            |at: usize| is_one_of(tokens.get(at), "=") && is_one_of(tokens.get(at + 1), ">");
+        let operators = "+-*/%^!&|<>=.?";
+        let is_operand = group.delimiter() == Delimiter::None
+            && (is_one_of(tokens[..at].last(), operators) && !(at >= 2 && is_arrow(at - 2))
+                || is_one_of(tokens.get(at + 1), operators) && !is_arrow(at + 1))
+            && syn::parse2(group.stream()).is_ok_and(|expr| has_operator(&expr));
+        let inner = in_tokens(group.stream());
+        if !is_operand {
+            return regroup(group, inner).into();
+        }
+        let mut visible = Group::new(Delimiter::Parenthesis, inner);
+        visible.set_span(unlinted(group.span()));
+        visible.into()
+    };
+    tokens.iter().enumerate().map(rewrite).collect()
+}
+
+fn unlinted(span: Span) -> Span {
+    Span::call_site().located_at(span)
+}
+
+fn has_operator(expr: &Expr) -> bool {
+    match expr {
+        Expr::Group(group) => has_operator(&group.expr),
+        Expr::Assign(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Closure(_) | Expr::Range(_) => {
+            true
+        }
+        Expr::Reference(_) | Expr::RawAddr(_) | Expr::Unary(_) | Expr::Struct(_) => true,
+        _ => false,
+    }
+}

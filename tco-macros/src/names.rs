@@ -1,0 +1,136 @@
+//! Every name that generated code makes up.
+//!
+//! Variables and labels are hygienic, so user code cannot name them. Items are not, and even a
+//! variable would clash with a user's constant, so all have a prefix.
+
+use proc_macro2::{Ident, Span};
+use quote::format_ident;
+use syn::ext::IdentExt;
+use syn::Lifetime;
+
+/// The attribute by which one expansion tells the next which conditions hold.
+pub const CFG_NOTE: &str = "__tco_cfg";
+
+/// The attribute by which `scan` tells `emit` the number of a call or a macro.
+pub const TAG: &str = "__tco_tag";
+
+pub fn item(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+macro_rules! names {
+    ($($(#[$doc:meta])* $name:ident: $Kind:ident = $text:literal,)*) => {
+        /// The names that need no number, at one place in the source.
+        #[derive(Clone)]
+        pub struct Names {
+            span: Span,
+            $($(#[$doc])* pub $name: $Kind,)*
+        }
+
+        impl Names {
+            pub fn at(span: Span) -> Self {
+                Names { span, $($name: $Kind::new($text, span),)* }
+            }
+        }
+    };
+}
+
+names! {
+    // Around a body.
+    /// The function's own arguments as a tuple, and those of the loop's next round.
+    arguments: Ident = "__tco_arguments",
+    /// A witness of that tuple's type.
+    shape: Ident = "__tco_shape",
+    /// A witness of the return type.
+    returns: Ident = "__tco_returns",
+    /// A reference to the function itself.
+    own: Ident = "__tco_own",
+    /// The in-trampoline flag.
+    inside: Ident = "__tco_inside",
+    /// The stack of heap frames.
+    frames: Ident = "__tco_frames",
+    /// A closure or a future that holds the body.
+    body: Ident = "__tco_body",
+    /// An integer whose type shows whether any macro in the body expands to `tail!`.
+    has_tail: Ident = "__tco_has_tail",
+    /// The module of the function that packs the arguments of a self call.
+    pack: Ident = "__tco_self",
+    again: Lifetime = "'__tco_again",
+    returning: Lifetime = "'__tco_return",
+    /// The block out of which a borrow is carried, to show that it is not of a local.
+    escaping: Lifetime = "'__tco_escape",
+
+    // At a call site.
+    callee: Ident = "__tco_callee",
+    signature: Ident = "__tco_signature",
+    way: Ident = "__tco_way",
+    link: Ident = "__tco_link",
+    /// A witness of `Yes` or `No`, which makes the code behind it live or dead.
+    verdict: Ident = "__tco_verdict",
+    /// A witness of the receiver's type as it is written.
+    written: Ident = "__tco_written",
+    receiver: Ident = "__tco_receiver",
+    /// The arguments after the receiver.
+    rest: Ident = "__tco_rest",
+    walk: Ident = "__tco_walk",
+    /// A descriptor.
+    call: Ident = "__tco_call",
+    value: Ident = "__tco_value",
+    /// A local trait that answers for a type with no hidden method.
+    fallback: Ident = "__TcoFallback",
+    /// A local type with a method of the callee's name.
+    stand_in: Ident = "__TcoStandIn",
+}
+
+/// The hidden functions of an annotated function.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hidden {
+    /// Says by its return type what kind of function this is.
+    Marker,
+    /// The same with the method's own receiver, so that it resolves as the method does.
+    ReceiverMarker,
+    /// Returns the function's identity and its twin.
+    Find,
+    Twin,
+    /// The twin under a name that an annotated trait has too.
+    ReceiverTwin,
+    Body,
+    /// Returns the body as a frame for the heap.
+    Heap,
+}
+
+impl Names {
+    /// A hidden function: beside `method`, or else in a companion.
+    pub fn hidden(&self, role: Hidden, method: Option<&Ident>) -> Ident {
+        let stem = match role {
+            Hidden::Marker | Hidden::ReceiverMarker => "marker",
+            Hidden::Find => "find",
+            Hidden::Twin => "twin",
+            Hidden::ReceiverTwin => "call",
+            Hidden::Body => "body",
+            Hidden::Heap => "heap",
+        };
+        let span = self.span;
+        match (role, method.map(Ident::unraw)) {
+            (_, None) => format_ident!("__tco_{stem}", span = span),
+            // The compiler shows these two names when the attribute is missing or misplaced.
+            (Hidden::Marker, Some(name)) => format_ident!("__{name}_needs_tco_on_the_impl_block", span = span),
+            (Hidden::ReceiverMarker, Some(name)) => format_ident!("__{name}_needs_tco_on_its_impl_or_trait", span = span),
+            (_, Some(name)) => format_ident!("__tco_{stem}_{name}", span = span),
+        }
+    }
+
+    /// One of several variables of a `kind`, such as `argument`.
+    pub fn numbered(&self, kind: &str, number: usize) -> Ident {
+        format_ident!("__tco_{kind}_{number}", span = self.span)
+    }
+
+    pub fn label(&self, kind: &str, number: usize) -> Lifetime {
+        Lifetime::new(&format!("'__tco_{kind}_{number}"), self.span)
+    }
+
+    /// One of several types or type parameters.
+    pub fn numbered_type(&self, kind: &str, number: usize) -> Ident {
+        format_ident!("__Tco{kind}{number}", span = self.span)
+    }
+}

@@ -1,0 +1,179 @@
+//! The trampoline's frame, and the tokens that prove a function runs inside one.
+
+use core::marker::PhantomData;
+use core::mem::{MaybeUninit, offset_of};
+
+use super::word::Word;
+use crate::stack_pointer::{IS_EXACT, stack_address};
+
+/// Spare bytes in a new slot, so that descriptors of similar size share one trampoline.
+pub const SLACK: usize = 128;
+
+/// Bytes of stack that a chain may use before a call returns to the trampoline. Counting bytes
+/// keeps the bound whether or not the optimiser turns the calls into jumps.
+const HEADROOM: usize = 4096;
+
+/// The result of a chain of calls, and room for the next call.
+///
+/// `repr(C)` and the slot's alignment of 1 make every offset independent of `Slot`, so code that
+/// knows only `R` can use any frame.
+#[repr(C)]
+struct Frame<R, Slot = ()> {
+    /// The size of `slot`.
+    capacity: usize,
+    /// Runs the descriptor in `slot`. Initialised if `capacity` is not zero.
+    resume: MaybeUninit<Option<Resume<R>>>,
+    result: MaybeUninit<R>,
+    slot: MaybeUninit<Unaligned<Slot>>,
+}
+
+type Resume<R> = unsafe fn(Inside) -> Done<R>;
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
+
+/// A call that is ready to run. Its arguments borrow nothing from the function that made it.
+///
+/// No other crate can name this trait, so none can be given an `Inside` through it.
+pub trait Descriptor<R> {
+    /// Makes the call now, however much stack the chain has used.
+    fn run(self, inside: Inside) -> Done<R>;
+
+    /// Makes the call now if there is headroom, and otherwise leaves it to the trampoline.
+    fn run_or_defer(self, inside: Inside) -> Done<R>;
+}
+
+/// Proof that the frame holds the result or the next call. It is zero-sized, so that
+/// `return twin(..)` compiles to a jump.
+#[must_use]
+pub struct Done<R>(PhantomData<fn() -> R>);
+
+impl<R> Done<R> {
+    /// # Safety
+    /// Another `Done<R>` for the same frame must have been made, and dropped.
+    #[cfg(feature = "alloc")]
+    pub(crate) unsafe fn assume() -> Self {
+        Done(PhantomData)
+    }
+}
+
+/// Marks the twin of a safe function, or a call in safe code.
+#[derive(Clone, Copy)]
+pub struct Safe;
+
+/// Marks the twin of an `unsafe fn`, or a call in an unsafe context.
+#[derive(Clone, Copy)]
+pub struct Unsafe;
+
+/// An [`Inside`] as a twin receives it. A twin is found by name, and user code can define any
+/// name, so this is useless without `unsafe`.
+#[repr(transparent)]
+pub struct Sealed<Safety>(Inside, PhantomData<Safety>);
+
+impl<Safety> Sealed<Safety> {
+    #[inline(always)]
+    pub(crate) fn new(inside: Inside) -> Self {
+        Sealed(inside, PhantomData)
+    }
+
+    /// # Safety
+    /// The caller must keep the rules of [`Inside`].
+    #[inline(always)]
+    pub unsafe fn open(self) -> Inside {
+        self.0
+    }
+}
+
+/// The in-trampoline flag as the functions of a chain pass it on: the address of a live frame.
+///
+/// Only generated code holds one, under a name that user code cannot write. It uses it once, returns
+/// the `Done` at once (which shows that `R` is the frame's), and passes no descriptor that borrows
+/// one of its locals.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Inside(Word);
+
+impl Inside {
+    /// Ends the chain with `value`.
+    #[inline(always)]
+    pub fn finish<R>(self, value: R) -> Done<R> {
+        // SAFETY: the frame is live and was made for `R`.
+        unsafe { (*self.frame()).result = MaybeUninit::new(value) };
+        Done(PhantomData)
+    }
+
+    /// Whether a call may run on the spot. Where the stack pointer cannot be read, none may.
+    #[inline(always)]
+    pub(crate) fn has_headroom(self) -> bool {
+        IS_EXACT && self.0.pointer().addr().wrapping_sub(stack_address()) < HEADROOM
+    }
+
+    /// Leaves `call` for the trampoline to run once the stack has unwound.
+    pub(crate) fn defer<R, D: Descriptor<R>>(self, call: D) -> Done<R> {
+        let frame = self.frame::<R>();
+        // SAFETY: the frame is live and was made for `R`.
+        let capacity = unsafe { (*frame).capacity };
+        if capacity < size_of::<D>().max(1) {
+            // Each such step adds more than `SLACK` to the capacity, so a chain takes few of them.
+            return self.finish(drive(call));
+        }
+        // SAFETY: the slot is large enough, and empty, because a descriptor is taken out to run.
+        unsafe { self.slot::<R, D>().write_unaligned(call) };
+        // SAFETY: the frame is live and was made for `R`.
+        unsafe { (*frame).resume = MaybeUninit::new(Some(resume::<R, D>)) };
+        Done(PhantomData)
+    }
+
+    #[inline(always)]
+    fn frame<R>(self) -> *mut Frame<R> {
+        self.0.pointer().cast()
+    }
+
+    #[inline(always)]
+    fn slot<R, D>(self) -> *mut D {
+        self.0.pointer().wrapping_byte_add(offset_of!(Frame<R>, slot)).cast()
+    }
+}
+
+/// # Safety
+/// The frame's slot must hold a `D`, which this moves out.
+unsafe fn resume<R, D: Descriptor<R>>(inside: Inside) -> Done<R> {
+    // SAFETY: the caller's promise.
+    unsafe { inside.slot::<R, D>().read_unaligned() }.run(inside)
+}
+
+/// Runs a chain in a frame with no slot, which is all that a short chain needs. The first call
+/// that is deferred starts a trampoline.
+#[inline(always)]
+pub fn start<R>(first: impl FnOnce(Inside) -> Done<R>) -> R {
+    let mut frame = Frame::<R> {
+        capacity: 0,
+        resume: MaybeUninit::uninit(),
+        result: MaybeUninit::uninit(),
+        slot: MaybeUninit::uninit(),
+    };
+    let Done(_) = first(Inside(Word::new((&raw mut frame).cast())));
+    // SAFETY: with no slot, only `finish` can have made the `Done`.
+    unsafe { frame.result.assume_init() }
+}
+
+/// The trampoline: runs a chain to its end, in a frame with room for descriptors like `first`.
+#[inline(never)]
+pub fn drive<R, D: Descriptor<R>>(first: D) -> R {
+    let mut frame = Frame::<R, (D, [u8; SLACK])> {
+        capacity: size_of::<(D, [u8; SLACK])>(),
+        resume: MaybeUninit::new(None),
+        result: MaybeUninit::uninit(),
+        slot: MaybeUninit::uninit(),
+    };
+    let frame = &raw mut frame;
+    let inside = Inside(Word::new(frame.cast()));
+    let Done(_) = first.run(inside);
+    // SAFETY: `resume` is initialised above, and nothing else uses the frame between calls.
+    while let Some(resume) = unsafe { (*frame).resume.assume_init_mut().take() } {
+        // SAFETY: `defer` stored `resume` together with its descriptor.
+        let Done(_) = unsafe { resume(inside) };
+    }
+    // SAFETY: the last `Done` left no call, so `finish` made it.
+    unsafe { (*frame).result.assume_init_read() }
+}

@@ -1,0 +1,7 @@
+//! `#[tco(deep)]` where the stack cannot grow: the call stack is kept on the heap.
+
+mod arena;
+mod frames;
+mod stack;
+
+pub use self::frames::{Frames, HeapBody, continue_on_heap, on_heap};

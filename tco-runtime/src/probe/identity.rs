@@ -1,0 +1,75 @@
+//! Whether two names mean the same function. Each function has a type of its own.
+
+use core::any::{TypeId, type_name, type_name_of_val};
+use core::marker::PhantomData;
+
+use super::answer::{No, Yes};
+use crate::chain::arguments::Arguments;
+
+/// A function's type as a value, for when one place cannot name both functions.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Identity(TypeId);
+
+impl Identity {
+    /// `TypeId::of`, for types with lifetimes too. The optimiser makes it a constant.
+    #[inline(always)]
+    pub fn of<F>(_: &F) -> Self {
+        trait Identified {
+            fn id(&self) -> TypeId
+            where
+                Self: 'static;
+        }
+        impl<F> Identified for PhantomData<F> {
+            #[inline(always)]
+            fn id(&self) -> TypeId
+            where
+                Self: 'static,
+            {
+                TypeId::of::<F>()
+            }
+        }
+        let marker: &dyn Identified = &PhantomData::<F>;
+        // SAFETY: only a lifetime changes, the marker holds no data, and `id` does not depend on lifetimes.
+        Identity(unsafe { core::mem::transmute::<&dyn Identified, &(dyn Identified + 'static)>(marker) }.id())
+    }
+}
+
+pub struct Comparison<Known, Written>(PhantomData<(Known, Written)>);
+
+#[inline(always)]
+pub fn compare<Known, Written>(_: &Known, _: &Written) -> Comparison<Known, Written> {
+    Comparison(PhantomData)
+}
+
+impl<F> Comparison<F, F> {
+    /// `Yes` if the two can be the same function, whose generics are then inferred to be equal.
+    #[inline(always)]
+    pub fn __tco_same(self) -> Yes {
+        Yes
+    }
+}
+
+pub trait Different: Sized {
+    #[inline(always)]
+    fn __tco_same(self) -> No {
+        No
+    }
+}
+
+impl<Known, Written> Different for Comparison<Known, Written> {}
+
+/// Infers the generics of a function, `impl Trait` included, from its arguments.
+pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
+
+/// Whether `method`, which is `Self::name`, is the method in which `closure` is written.
+///
+/// An attribute on a lone method cannot see that it is in a trait impl, where the path would find an
+/// inherent namesake. The two can have the same tokens and the same scope, so no type tells them
+/// apart; only the compiler's names show which kind of impl each is in. They decide nothing else: a
+/// trait's method that the path finds is this one, and a type has one inherent method of a name.
+#[inline(always)]
+pub fn is_in_this_impl<Method, Closure>(_method: &Method, closure: Closure) -> bool {
+    let method = type_name::<Method>();
+    let is_trait_method = matches!(method.as_bytes(), [b'<', ..]);
+    is_trait_method || type_name_of_val(&closure).starts_with(method)
+}

@@ -1,0 +1,163 @@
+//! A link: a way to a callee together with its signature, which types the arguments of the call.
+
+use core::marker::PhantomData;
+
+use super::answer::{Plain, Witness};
+use super::way::Found;
+use crate::chain::arguments::{Arguments, Callable, Counts};
+use crate::chain::word::Code;
+
+/// A way to `callee`, a function from `A` to `O` at the address `entry`.
+pub struct Link<Way, A, O, F> {
+    pub(crate) way: Way,
+    pub(crate) callee: F,
+    pub(crate) entry: Code,
+    /// Invariant, so that generic parameters keep their bounds for inference.
+    types: PhantomData<fn(A, O) -> (A, O)>,
+}
+
+impl<Way: Copy, A, O, F: Copy> Copy for Link<Way, A, O, F> {}
+impl<Way: Copy, A, O, F: Copy> Clone for Link<Way, A, O, F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Way, A, O, F> Link<Way, A, O, F> {
+    #[inline(always)]
+    pub(crate) fn new(way: Way, callee: F, entry: Code) -> Self {
+        Link { way, callee, entry, types: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn or<Other>(self, _: Other) -> Self {
+        self
+    }
+}
+
+impl<Way> Found<Way> {
+    /// A callee as a value. A plain one need not be a function, so a site only lends it.
+    #[inline(always)]
+    pub fn copy<F: Copy>(self, callee: &F) -> F {
+        *callee
+    }
+
+    /// # Safety
+    /// `entry` must be `callee`. A link can run it, so the site must also call it in a form that the
+    /// compiler checks for `unsafe`.
+    #[inline(always)]
+    pub unsafe fn link<A: Arguments, O, F>(
+        self,
+        _: impl Counts<A>,
+        callee: F,
+        entry: A::Entry<O>,
+    ) -> Link<Way, A, O, F> {
+        Link::new(self.0, callee, A::entry_code(entry))
+    }
+}
+
+/// The arguments of a call to a function that returns `O`.
+pub struct Packed<A, O>(pub(crate) A, PhantomData<fn(O) -> O>);
+
+impl<A, O> From<A> for Packed<A, O> {
+    #[inline(always)]
+    fn from(arguments: A) -> Self {
+        Packed(arguments, PhantomData)
+    }
+}
+
+impl<Way, A: Arguments, O, F> Link<Way, A, O, F> {
+    /// What a site calls in place of the callee: it takes the same arguments, and only packs them.
+    #[inline(always)]
+    pub fn stand_in<Callee>(self, _: Callee) -> A::Function<Packed<A, O>> {
+        A::packer()
+    }
+}
+
+/// For a plain callee, the stand-in is the callee itself, so the site makes the call as it is written.
+impl Plain {
+    #[inline(always)]
+    pub fn copy<F>(self, _: &F) {}
+
+    /// # Safety
+    /// None is needed; this has the signature of the other case.
+    #[inline(always)]
+    pub unsafe fn link<Count>(self, _: Count, (): (), (): ()) -> Plain {
+        Plain
+    }
+
+    #[inline(always)]
+    pub fn stand_in<Callee>(self, callee: Callee) -> Callee {
+        callee
+    }
+}
+
+// Each of the next two methods changes nothing, but helps inference where its types fit.
+
+impl<Way, A, O, F: Callable<A>> Link<Way, A, O, F> {
+    /// Coercion to a pointer relates generic parameters only as subtypes. A closure gets its
+    /// signature from a bound only if they are equal, which this makes them.
+    #[inline(always)]
+    pub fn __tco_match_bounds(self) -> Self {
+        self
+    }
+}
+
+/// A link, in a caller whose return type nothing else coerces to.
+pub struct Expecting<L, R>(L, PhantomData<R>);
+
+impl<Way, A, R, F> Expecting<Link<Way, A, R, F>, Witness<R>> {
+    /// The arguments are checked against what the return type implies, as in the real call.
+    #[inline(always)]
+    pub fn __tco_match_result(self) -> Link<Way, A, R, F> {
+        self.0
+    }
+}
+
+/// A callee may return a pointer that only coerces to the caller's, as `Box<T>` to `Box<dyn Trait>`.
+macro_rules! coercible {
+    ($($Pointer:ty),*) => {$(
+        impl<T: ?Sized> Witness<$Pointer> {
+            #[inline(always)]
+            pub fn __tco_expecting<L>(self, link: L) -> Expecting<L, ()> {
+                Expecting(link, PhantomData)
+            }
+        }
+    )*};
+}
+
+coercible!(&T, &mut T, *const T, *mut T);
+#[cfg(feature = "alloc")]
+coercible!(alloc::boxed::Box<T>, alloc::rc::Rc<T>);
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+coercible!(alloc::sync::Arc<T>, core::pin::Pin<alloc::boxed::Box<T>>);
+
+pub trait Unchanged: Sized {
+    #[inline(always)]
+    fn __tco_match_twin(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __tco_match_bounds(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn __tco_expecting<L>(self, link: L) -> Expecting<L, Self> {
+        Expecting(link, PhantomData)
+    }
+}
+
+impl<T> Unchanged for T {}
+
+pub trait OtherResult<L> {
+    fn __tco_match_result(self) -> L;
+}
+
+impl<L, R> OtherResult<L> for Expecting<L, R> {
+    #[inline(always)]
+    fn __tco_match_result(self) -> L {
+        self.0
+    }
+}

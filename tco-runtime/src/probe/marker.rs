@@ -1,0 +1,116 @@
+//! What an annotated function tells its callers about itself.
+
+use core::marker::PhantomData;
+
+use super::answer::{No, Plain, Yes};
+use super::way::Signature;
+
+/// Each parameter but `Receives` is `Yes` or `No`.
+///
+/// - `HasTwin`: a call to it can be eliminated.
+/// - `Continues`: it may tail-call another function, so that an ordinary call could be part of an
+///   unbounded chain.
+/// - `TRAIT`: for the method of an annotated trait, a hash of the trait's name; otherwise zero.
+pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
+    PhantomData<(HasTwin, Continues, InTrait, Receives)>,
+);
+
+/// The marker of a function that is not annotated.
+pub type NoMarker = Marker<No, No, No, Owned>;
+
+impl<H: Default, C: Default, T: Default, Receives: Default, const TRAIT: u64>
+    Marker<H, C, T, Receives, TRAIT>
+{
+    #[inline(always)]
+    pub fn has_twin(&self) -> H {
+        H::default()
+    }
+
+    #[inline(always)]
+    pub fn continues_chain(&self) -> C {
+        C::default()
+    }
+
+    #[inline(always)]
+    pub fn is_in_trait(&self) -> T {
+        T::default()
+    }
+
+    #[inline(always)]
+    pub fn receives(&self) -> Receives {
+        Receives::default()
+    }
+
+    pub fn trait_name(&self) -> Name<TRAIT> {
+        Name
+    }
+}
+
+impl<H, C, T, Receives, const TRAIT: u64> Default for Marker<H, C, T, Receives, TRAIT> {
+    #[inline(always)]
+    fn default() -> Self {
+        Marker(PhantomData)
+    }
+}
+
+pub struct Name<const HASH: u64>;
+
+macro_rules! receives {
+    ($($(#[$doc:meta])* $Kind:ident picks $picked:ident: $Picked:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Default)]
+        pub struct $Kind;
+
+        impl $Kind {
+            /// The one of a receiver's three forms that such a method takes.
+            #[inline(always)]
+            pub fn pick<S, U, O>(self, forms: Forms<S, U, O>) -> $Picked {
+                forms.$picked
+            }
+        }
+    )*};
+}
+
+pub struct Forms<S, U, O> {
+    pub shared: S,
+    pub unique: U,
+    pub owned: O,
+}
+
+receives! {
+    /// A method that takes `&self`.
+    Shared picks shared: S;
+    /// A method that takes `&mut self`.
+    Unique picks unique: U;
+    /// A method that takes `self` by value, boxed or pinned.
+    Owned picks owned: O;
+}
+
+/// What a probe finds on a type that is not a companion.
+pub trait Unmarked {
+    fn __tco_marker() -> NoMarker {
+        NoMarker::default()
+    }
+
+    #[inline(always)]
+    fn __tco_find(_: Signature<(), ()>) -> Plain {
+        Plain
+    }
+}
+
+impl<T: ?Sized> Unmarked for T {}
+
+/// Holds for `No` only when the in-trampoline flag exists at run time.
+#[diagnostic::on_unimplemented(
+    message = "this tail call finds its callee at run time, which needs the feature `std` of `tco`",
+    label = "cannot be eliminated without `std`",
+    note = "enable the feature, use a `tco::Handler`, or call a `#[tco]` function by name and without a turbofish"
+)]
+pub trait StdOr {}
+impl StdOr for Yes {}
+#[cfg(feature = "std")]
+impl StdOr for No {}
+
+/// Fails to compile if the answer is `No` and there is no `std`.
+#[inline(always)]
+pub fn std_or(_: impl StdOr) {}

@@ -1,0 +1,100 @@
+//! The route of `tail!`, which has no ordinary form: where no twin is known, it goes by address.
+
+use super::answer::{Plain, Witness, Yes, dead};
+use super::marker::StdOr;
+use super::route::Ready;
+use super::unnamed::MethodLink;
+use super::way::{ByAddress, ByLoop, ByTwin};
+use crate::address::call::Address;
+use crate::chain::call::Call;
+use crate::chain::word::Code;
+
+#[diagnostic::on_unimplemented(
+    message = "`tail!` needs a callee that returns `{R}`, as its caller does, not `{Self}`",
+    label = "a result that must be converted or dropped makes this an ordinary call",
+    note = "give both functions the same return type, or remove `tail!`"
+)]
+pub trait SameAs<R> {
+    /// `C`. Where the bound fails this is unknown, which silences the errors that would follow.
+    type Then<C>;
+    fn then<C>(call: C) -> Self::Then<C>;
+}
+
+impl<R> SameAs<R> for R {
+    type Then<C> = C;
+
+    #[inline(always)]
+    fn then<C>(call: C) -> C {
+        call
+    }
+}
+
+/// A way that `tail!` can take.
+pub trait Required<F> {
+    type IsStatic;
+    fn twin(self, callee: &F) -> Option<Code>;
+}
+
+impl<A, O, F> Required<F> for ByTwin<A, O> {
+    type IsStatic = Yes;
+
+    #[inline(always)]
+    fn twin(self, callee: &F) -> Option<Code> {
+        self.twin_of(callee)
+    }
+}
+
+impl<IsKnown, F> Required<F> for ByAddress<IsKnown> {
+    type IsStatic = IsKnown;
+
+    #[inline(always)]
+    fn twin(self, _: &F) -> Option<Code> {
+        self.0
+    }
+}
+
+impl<Own, F> Required<F> for ByLoop<Own> {
+    type IsStatic = Yes;
+
+    #[inline(always)]
+    fn twin(self, _: &F) -> Option<Code> {
+        None
+    }
+}
+
+impl<Way: Required<F>, A, O, F, R> Ready<Way, A, O, F, R> {
+    /// `_site` calls the callee; see [`Address`].
+    #[inline(always)]
+    pub fn require<Site: FnOnce(A) -> O>(self, _site: Site) -> O::Then<Call<Address<A, O, Site>, A>>
+    where
+        O: SameAs<R>,
+        Way::IsStatic: StdOr,
+    {
+        let (link, arguments) = (self.0, self.1);
+        // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
+        let target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
+        O::then(Call { target, arguments })
+    }
+}
+
+impl<A, O> MethodLink<A, O> {
+    /// Sends a call on a `dyn` receiver through the trait's hidden method. Its own address is that
+    /// of a shim, which no entry answers to.
+    #[inline(always)]
+    pub fn redirect<Site>(self, mut call: Call<Address<A, O, Site>, A>) -> Call<Address<A, O, Site>, A> {
+        call.target.twin = Some(self.way.twin);
+        call
+    }
+}
+
+impl Plain {
+    #[inline(always)]
+    pub fn redirect<C>(self, call: C) -> C {
+        call
+    }
+}
+
+/// The type of every `tail!` in a macro, in a function that takes `A` and returns `R`.
+pub fn call_like_caller<A, R>(_: Witness<A>, _: Witness<R>) -> Call<Address<A, R>, A> {
+    dead()
+}

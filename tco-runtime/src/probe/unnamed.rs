@@ -1,0 +1,82 @@
+//! Links to a method that the site cannot name, and so can neither compare nor call by address.
+//!
+//! User code can forge the hidden items that lead to one, so only the twin's own type is trusted. It
+//! gives the link its signature, and gives the site a function to call that is as `unsafe` as it is.
+
+use core::marker::PhantomData;
+
+use super::answer::{Plain, Witness};
+use super::link::Link;
+use super::way::{ByLoop, ByTwin, Signature, TwinOf};
+use crate::chain::arguments::{Arguments, Counts, MethodArguments};
+use crate::chain::frame::{Safe, Unsafe};
+
+pub trait Safety {
+    type Requirement;
+    const REQUIREMENT: Self::Requirement;
+}
+
+impl Safety for Safe {
+    type Requirement = fn();
+    const REQUIREMENT: fn() = || ();
+}
+
+impl Safety for Unsafe {
+    type Requirement = unsafe fn();
+    const REQUIREMENT: unsafe fn() = || ();
+}
+
+pub type MethodLink<A, O> = Link<ByTwin<A, O>, A, O, ()>;
+
+impl TwinOf {
+    /// # Safety
+    /// The site must call the requirement, outside any `unsafe` block of its own.
+    #[inline(always)]
+    pub unsafe fn link_method<A: Arguments, O, S: Safety>(
+        self,
+        signature: Signature<A, O>,
+        twin: A::Twin<O, S>,
+    ) -> (MethodLink<A, O>, S::Requirement) {
+        link_twin::<A, O, S>(signature, twin)
+    }
+}
+
+impl Plain {
+    /// # Safety
+    /// None is needed; this has the signature of the other case.
+    #[inline(always)]
+    pub unsafe fn link_method(self, _: Signature<(), ()>, (): ()) -> (Plain, fn()) {
+        (Plain, Safe::REQUIREMENT)
+    }
+}
+
+/// A link through `twin`, a closure that calls a hidden method on its first argument.
+///
+/// # Safety
+/// As for [`TwinOf::link_method`], and the closure must lend the method none of its variables.
+#[inline(always)]
+pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
+    _: impl Counts<A>,
+    _: Witness<A::Receiver>,
+    twin: A::Twin<O, S>,
+) -> (MethodLink<A, O>, S::Requirement) {
+    link_twin::<A, O, S>(Signature::unknown(), twin)
+}
+
+#[inline(always)]
+fn link_twin<A: Arguments, O, S: Safety>(
+    signature: Signature<A, O>,
+    twin: A::Twin<O, S>,
+) -> (MethodLink<A, O>, S::Requirement) {
+    let twin = A::twin_code(twin);
+    (Link::new(ByTwin { twin, identity: None, _signature: signature }, (), twin), S::REQUIREMENT)
+}
+
+/// A link to the caller itself, which takes `A` and returns `O`.
+///
+/// # Safety
+/// It has no address, so it must not go to `require`.
+#[inline(always)]
+pub unsafe fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<()>, A, O, ()> {
+    Link::new(ByLoop(PhantomData), (), || ())
+}
