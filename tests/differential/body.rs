@@ -4,6 +4,7 @@
 
 use fastrand::Rng;
 
+use crate::attributes::Tracking;
 use crate::program::{Program, Recursion, pick};
 use crate::scope::{Kind, Scope};
 
@@ -63,7 +64,16 @@ impl<'a> Writer<'a> {
         };
         self.size = self.rng.u8(2..10);
         let (rest, tail) = (self.statements(), self.tail());
-        format!("{{\nif is_spent(fuel) {{\nreturn {base};\n}}\n{statements}{rest}{tail}\n}}")
+        let start = format!("{}if is_spent(fuel) {{\nreturn {base};\n}}", self.note_caller());
+        format!("{{\n{start}\n{statements}{rest}{tail}\n}}")
+    }
+
+    fn note_caller(&self) -> String {
+        if !self.program.variant.tracks_callers() {
+            return String::new();
+        }
+        let is_tracked = self.program.functions[self.index].tracking != Tracking::Nowhere;
+        format!("note_caller(fuel, FIRST_LINE, {is_tracked});\n")
     }
 
     fn block(&mut self, leaf: Leaf<'a>) -> String {
@@ -125,6 +135,9 @@ impl<'a> Writer<'a> {
         let functions = self.program.functions.iter().enumerate();
         let alike = functions.filter(|(_, callee)| callee.output == self.output());
         let callee = pick(self.rng, &alike.map(|(index, _)| index).collect::<Vec<_>>());
+        if self.may_jump_to(callee) && self.rng.u8(..4) == 0 {
+            return self.jump(callee);
+        }
         let call = |w: &mut Self| w.tail_call(callee);
         match (self.rng.u8(..6), self.output()) {
             (0, _) => {
@@ -199,7 +212,11 @@ impl<'a> Writer<'a> {
 
     pub fn token(&mut self) -> String {
         let moved = self.rng.bool().then(|| self.scope.take_token(self.rng)).flatten();
-        moved.map_or_else(|| format!("token({})", self.number()), String::from)
+        match moved {
+            Some(name) if self.uses_macro() => format!("spelt!({name})"),
+            Some(name) => name.to_string(),
+            None => format!("token({})", self.number()),
+        }
     }
 
     pub fn number(&mut self) -> String {
@@ -222,14 +239,23 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn uses_macro(&mut self) -> bool {
+        self.program.passes_tokens_to_macros && self.rng.bool()
+    }
+
     fn operand(&mut self) -> String {
         let kind = pick(self.rng, &[Kind::Number, Kind::Token, Kind::Reference]);
-        match (self.scope.read(self.rng, kind), self.rng.u8(..3)) {
+        let operand = match (self.scope.read(self.rng, kind), self.rng.u8(..3)) {
             (Some(name), _) if kind == Kind::Number => name.to_string(),
+            (Some(name), 0) if self.uses_macro() => format!("read!(from {name})"),
             (Some(name), _) => format!("{name}.get()"),
+            (None, 0) if self.may_read_self && self.uses_macro() => {
+                "read!(from self self)".to_owned()
+            }
             (None, 0) if self.may_read_self => "self.state.get()".to_owned(),
             (None, 1) => format!("token({}).get()", self.rng.u8(..)),
             _ => format!("{}u64", self.rng.u8(..)),
-        }
+        };
+        if self.uses_macro() { format!("spelt!({operand})") } else { operand }
     }
 }

@@ -1,13 +1,33 @@
 //! Calls between a program's functions: the only code that differs between its variants.
 
 use crate::body::Writer;
-use crate::program::{Home, Program, Recursion, Signature, Variant};
+use crate::program::{Home, Program, Signature, Variant};
 use crate::scope::Kind;
+
+/// Whether programs use `tco::Handler`, and `tail!` inside a macro of their own.
+const HAS_HANDLERS: bool = false;
+
+/// How the annotated variant writes a tail call.
+#[derive(Clone, Copy)]
+enum Spelling {
+    Bare,
+    Marked,
+    InMacro,
+}
 
 impl Program {
     /// In the model, an ordinary call must also run the tail calls that its callee defers.
     pub fn finished(&self, call: String) -> String {
         if self.variant == Variant::Model { format!("finish({call})") } else { call }
+    }
+
+    fn path(&self, callee: usize) -> String {
+        format!("{}f{callee}", if self.receiver.is_some() { "Self::" } else { "" })
+    }
+
+    /// A call of `function` up to its `fuel` argument.
+    fn head(&self, function: &str) -> String {
+        format!("{function}({}", if self.receiver.is_some() { "self, " } else { "" })
     }
 }
 
@@ -15,8 +35,7 @@ impl Writer<'_> {
     /// A call outside tail position, as a number.
     pub fn inner_call(&mut self, callee: usize) -> String {
         let Program { receiver, functions, .. } = self.program;
-        // Known fault: under `deep`, a call on another `Self` drops its temporaries too early.
-        let may_use_peer = callee == self.index && self.program.recursion != Recursion::Deep;
+        let may_use_peer = callee == self.index;
         let call = self.scoped(|w| {
             w.may_call &= *receiver != Some("&mut self");
             let head = match (*receiver, w.rng.u8(..3)) {
@@ -38,51 +57,93 @@ impl Writer<'_> {
     }
 
     pub fn tail_call(&mut self, callee: usize) -> String {
+        self.leaving(|w| w.call_in_any_form(callee))
+    }
+
+    /// A `tail!` in a macro needs the caller's signature, and a function that can support it.
+    pub fn may_jump_to(&self, callee: usize) -> bool {
+        let Program { functions, home, has_heap_frames, .. } = self.program;
+        let is_alike = functions[callee].parameters == functions[self.index].parameters;
+        HAS_HANDLERS && is_alike && *home != Home::Methods && !has_heap_frames
+    }
+
+    /// A tail call that a macro makes.
+    pub fn jump(&mut self, callee: usize) -> String {
+        self.leaving(|w| {
+            // A call among a macro's tokens is not eliminated.
+            w.may_call = false;
+            match w.rng.bool() {
+                true => w.call_by_path(callee, Spelling::InMacro),
+                false => w.call_by_pointer(callee, Spelling::InMacro),
+            }
+        })
+    }
+
+    fn leaving(&mut self, write_call: impl FnOnce(&mut Self) -> String) -> String {
         // Control never comes back, so the call may move anything, and no later code is affected.
         let before = self.scope.clone();
         self.scope.pinned = 0;
-        let call = self.scoped(|w| w.leaving_call(callee));
+        let call = self.scoped(|w| {
+            w.may_call &= matches!(w.program.receiver, None | Some("&self"));
+            w.may_read_self &= w.program.receiver != Some("self");
+            write_call(w)
+        });
         self.scope = before;
         call
     }
 
-    fn leaving_call(&mut self, callee: usize) -> String {
-        let Program { receiver, recursion, home, .. } = *self.program;
-        self.may_call &= matches!(receiver, None | Some("&self"));
-        self.may_read_self &= receiver != Some("self");
-        let this = if receiver.is_some() { "self, " } else { "" };
-        let path = format!("{}f{callee}", if receiver.is_some() { "Self::" } else { "" });
+    fn call_in_any_form(&mut self, callee: usize) -> String {
+        let Program { receiver, has_heap_frames, home, .. } = *self.program;
         let is_shared = receiver == Some("&self");
         match self.rng.u8(..6) {
-            0 if recursion != Recursion::Deep => {
-                let Signature { parameters, output } = &self.program.functions[callee];
-                let this_type = receiver.map_or(String::new(), |ty| ty.replace("self", "Self, "));
-                let ty = format!("fn({this_type}u32, {}) -> {output}", parameters.join(", "));
-                let call = self.eliminated(&format!("pointer({this}"), callee, true);
-                format!("{{\nlet pointer: {ty} = {path};\n{call}\n}}")
-            }
+            0 if !has_heap_frames => self.call_by_pointer(callee, Spelling::Marked),
             1 if is_shared && home == Home::TraitImpl => {
-                let call = self.eliminated(&format!("object.f{callee}("), callee, true);
+                let call = self.eliminated(&format!("object.f{callee}("), callee, Spelling::Marked);
                 format!("{{\nlet object: &dyn Steps = self.peer();\n{call}\n}}")
             }
             2 if is_shared && callee == self.index => {
-                self.eliminated(&format!("self.peer().f{callee}("), callee, false)
+                self.eliminated(&format!("self.peer().f{callee}("), callee, Spelling::Bare)
             }
             3.. if receiver.is_some() => {
-                self.eliminated(&format!("self.f{callee}("), callee, false)
+                self.eliminated(&format!("self.f{callee}("), callee, Spelling::Bare)
             }
-            _ => self.eliminated(&format!("{path}({this}"), callee, false),
+            _ => self.call_by_path(callee, Spelling::Bare),
         }
     }
 
+    fn call_by_path(&mut self, callee: usize, spelling: Spelling) -> String {
+        self.eliminated(&self.program.head(&self.program.path(callee)), callee, spelling)
+    }
+
+    fn call_by_pointer(&mut self, callee: usize, spelling: Spelling) -> String {
+        let Program { receiver, functions, variant, .. } = self.program;
+        let Signature { parameters, output, .. } = &functions[callee];
+        let this_type = receiver.map_or(String::new(), |ty| ty.replace("self", "Self, "));
+        let ty = format!("fn({this_type}u32, {}) -> {output}", parameters.join(", "));
+        let path = self.program.path(callee);
+        let declaration = if HAS_HANDLERS && self.rng.bool() && *variant == Variant::Annotated {
+            format!("let pointer: tco::Handler<{ty}> = tco::handler!({path});")
+        } else {
+            format!("let pointer: {ty} = {path};")
+        };
+        let call = self.eliminated(&self.program.head("pointer"), callee, spelling);
+        format!("{{\n{declaration}\n{call}\n}}")
+    }
+
     /// `head` is the call up to its `fuel` argument.
-    fn eliminated(&mut self, head: &str, callee: usize, is_marked: bool) -> String {
+    fn eliminated(&mut self, head: &str, callee: usize, spelling: Spelling) -> String {
         let arguments = self.arguments(callee, true);
         let names: String = (0..arguments.len()).map(|index| format!("x{index}, ")).collect();
         let arguments = arguments.join(", ");
         let deferred = match self.program.variant {
-            Variant::Annotated if is_marked => return format!("tail!({head}{arguments}))"),
-            Variant::Annotated | Variant::Plain => return format!("{head}{arguments})"),
+            Variant::Annotated => {
+                return match spelling {
+                    Spelling::Bare => format!("{head}{arguments})"),
+                    Spelling::Marked => format!("tail!({head}{arguments}))"),
+                    Spelling::InMacro => format!("jump!({}{arguments})", head.replace('(', "; ")),
+                };
+            }
+            Variant::Growing | Variant::Plain => return format!("{head}{arguments})"),
             // An owned receiver moves first, which shows when an argument panics or returns.
             Variant::Model if self.program.receiver == Some("self") => {
                 let head = head.replace("self", "this");

@@ -1,10 +1,14 @@
-//! Compiles seeded random programs in three variants and compares their runs: `#[tco]` must keep
+//! Compiles seeded random programs in several variants and compares their runs. `#[tco]` must keep
 //! the result of the unannotated program, and the order of events of a model of `become`.
+//! `#[tco(grow)]` must keep everything.
 //!
 //! `TCO_PROGRAMS` sets the number of programs, and `TCO_FIRST_SEED` where they start.
 
+mod attributes;
+mod batch;
 mod body;
 mod call;
+mod constant;
 mod program;
 mod scope;
 // Only generated programs use this. It is a module so that rustfmt and Clippy see it.
@@ -16,29 +20,33 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use batch::{Batch, PROGRAMS_PER_BATCH};
+use program::Variant;
+
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const PROGRAMS_PER_FILE: u64 = 75;
 
 #[test]
-fn random_programs_behave_like_become() {
+fn random_programs_keep_their_meaning() {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
     let mut start = setting("TCO_FIRST_SEED", 0);
-    let end = start + setting("TCO_PROGRAMS", 150);
+    let end = start + setting("TCO_PROGRAMS", 3 * PROGRAMS_PER_BATCH);
     while start < end {
-        // The seed alone decides the edition, so that a failure can be run again by itself.
-        let file = start / PROGRAMS_PER_FILE;
-        let seeds = start..end.min((file + 1) * PROGRAMS_PER_FILE);
+        let seeds = start..end.min((start + 1).next_multiple_of(PROGRAMS_PER_BATCH));
         start = seeds.end;
-        check(seeds, if file % 2 == 0 { 2021 } else { 2024 });
+        check(seeds);
     }
 }
 
-fn check(seeds: Range<u64>, edition: u32) {
+fn check(seeds: Range<u64>) {
     let package = Path::new(env!("CARGO_TARGET_TMPDIR")).join("differential");
-    let source = source(seeds);
-    write_package(&package, &source, edition).expect("cannot write the scratch package");
+    let (batch, source) = (Batch::of(seeds.start), source(seeds));
+    write_package(&package, &source, batch.edition).expect("cannot write the scratch package");
+    let portable_flags = env::var("RUSTFLAGS").unwrap_or_default() + " --cfg tco_portable";
     let output = Command::new(env!("CARGO"))
         .args(["run", "--quiet", "--offline", "--target-dir", "target"])
+        // With a target named, the flags do not reach the macro, which is then built only once.
+        .args(["--target", &host()])
+        .envs(batch.is_portable.then_some(("RUSTFLAGS", portable_flags)))
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .current_dir(&package)
         .output()
@@ -50,16 +58,33 @@ fn check(seeds: Range<u64>, edition: u32) {
     let started = String::from_utf8_lossy(&output.stdout);
     let last_started = started.lines().last().and_then(|seed| seed.parse().ok());
     let seed = last_started.or_else(|| seed_of_compile_error(&source, &errors)).expect(&errors);
+    let print = if is_constant(seed) { constant::print } else { program::print };
     panic!(
-        "{}\n{errors}\nseed {seed} failed in edition {edition}; \
+        "{}\n{errors}\nseed {seed} failed in {batch:?}; its other variants are in {package:?}; \
          run it alone with TCO_FIRST_SEED={seed} TCO_PROGRAMS=1",
-        program::print(seed, program::Variant::Annotated)
+        print(seed, Variant::Annotated)
     );
 }
 
+fn host() -> String {
+    let output = Command::new(env!("CARGO")).arg("-vV").output().expect("cannot start cargo");
+    let version = String::from_utf8_lossy(&output.stdout);
+    version.lines().find_map(|line| line.strip_prefix("host: ")).expect(&version).to_owned()
+}
+
+fn is_constant(seed: u64) -> bool {
+    seed % 8 == 7
+}
+
 fn source(seeds: Range<u64>) -> String {
-    let modules: String = seeds.clone().map(program::module).collect();
-    let checks: String = seeds.map(|seed| format!("    seed_{seed}::check();\n")).collect();
+    let module = |seed| {
+        let items = if is_constant(seed) { constant::module(seed) } else { program::module(seed) };
+        format!("mod seed_{seed} {{\n{items}}}\n")
+    };
+    // The last seed that was printed gets the blame, even after a crash.
+    let check = |seed| format!("    println!(\"{seed}\");\n    seed_{seed}::check();\n");
+    let modules: String = seeds.clone().map(module).collect();
+    let checks: String = seeds.map(check).collect();
     let support = Path::new(ROOT).join("tests/differential/support/mod.rs");
     let header = format!("#![allow(warnings)]\n#[path = {support:?}]\nmod support;");
     format!("{header}\n{modules}fn main() {{\n{checks}}}\n")

@@ -5,15 +5,37 @@
 
 use fastrand::Rng;
 
+use crate::attributes::{self, Tracking};
+use crate::batch::Batch;
 use crate::body::Writer;
 use crate::scope::{Kind, Scope};
+
+pub const IMPORTS: &str =
+    "use crate::{bail_if, jump, machine, read, ring, spelt, support::*};\nuse tco::{tail, tco};";
 
 /// Each variant is printed from the same seed, so no random choice may depend on it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Variant {
     Annotated,
+    Growing,
     Plain,
     Model,
+}
+
+impl Variant {
+    /// It takes a line even where it is absent, so that variants agree on the lines of callers.
+    pub fn attribute(self, if_annotated: &'static str) -> &'static str {
+        match self {
+            Variant::Annotated => if_annotated,
+            Variant::Growing => "#[tco(grow)]\n",
+            Variant::Plain | Variant::Model => "\n",
+        }
+    }
+
+    /// The others cannot: with `#[track_caller]`, only self calls are eliminated.
+    pub fn tracks_callers(self) -> bool {
+        matches!(self, Variant::Growing | Variant::Plain)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +58,7 @@ pub struct Signature {
     /// The types of the parameters after `fuel`.
     pub parameters: Vec<&'static str>,
     pub output: &'static str,
+    pub tracking: Tracking,
 }
 
 pub struct Program {
@@ -44,85 +67,110 @@ pub struct Program {
     pub recursion: Recursion,
     pub receiver: Option<&'static str>,
     pub functions: Vec<Signature>,
+    pub has_heap_frames: bool,
+    /// Only some programs do, since a body with an unknown macro is rewritten in another way.
+    pub passes_tokens_to_macros: bool,
+    /// `grow` goes on each function, even if they form a group.
+    grows_one_by_one: bool,
 }
 
 pub fn module(seed: u64) -> String {
-    let [annotated, plain, model] =
-        [Variant::Annotated, Variant::Plain, Variant::Model].map(|variant| print(seed, variant));
-    let is_bounded =
-        outline(&mut Rng::with_seed(seed), Variant::Plain).recursion != Recursion::Mixed;
+    use Variant::*;
+    let [annotated, growing, plain, model] =
+        [Annotated, Growing, Plain, Model].map(|variant| print(seed, variant));
+    let program = outline(&mut Rng::with_seed(seed), Batch::of(seed), Plain);
+    let is_bounded = program.recursion == Recursion::TailOnly || program.has_heap_frames;
     format!(
-        "mod seed_{seed} {{\nmod annotated {{\n{annotated}}}\nmod plain {{\n{plain}}}\n\
-         mod model {{\n{model}}}\npub fn check() {{\n    crate::support::compare({seed}, \
-         {is_bounded}, annotated::run, plain::run, model::run)\n}}\n}}\n"
+        "mod annotated {{\n{annotated}}}\nmod growing {{\n{growing}}}\nmod plain {{\n{plain}}}\n\
+         mod model {{\n{model}}}\npub fn check() {{\n    use crate::support::*;\n    \
+         compare_with_model({seed}, {is_bounded}, annotated::run, plain::run, model::run);\n    \
+         compare_with_plain({seed}, growing::run, plain::run);\n}}\n"
     )
 }
 
-fn outline(rng: &mut Rng, variant: Variant) -> Program {
+fn outline(rng: &mut Rng, batch: Batch, variant: Variant) -> Program {
     use {Home::*, Recursion::*};
-    let recursion = pick(rng, &[TailOnly, TailOnly, TailOnly, Mixed, Deep, Deep]);
+    // Only portable batches test heap frames, so they get more of `deep`.
+    let favourite = if batch.is_portable { Deep } else { TailOnly };
+    let recursion = pick(rng, &[favourite, favourite, TailOnly, Mixed, Deep]);
+    let has_heap_frames = recursion == Deep && batch.is_portable;
     let homes = [Functions, Module, Methods, Impl, TraitImpl];
-    let home = pick(rng, if recursion == Deep { &homes[..4] } else { &homes });
+    let home = pick(rng, if has_heap_frames { &homes[..4] } else { &homes });
+    let (passes_tokens_to_macros, grows_one_by_one) = (rng.u8(..3) == 0, rng.u8(..3) == 0);
     let receiver = pick(rng, &["&self", "&self", "&mut self", "self"]);
     let receiver = (!matches!(home, Functions | Module)).then_some(receiver);
-    // Alone, a `deep` function protects only its self calls.
+    // Alone, a `deep` function with heap frames protects only its self calls. And a call to a
+    // lone method that makes no tail call is ordinary.
     let is_alone = recursion == Deep && matches!(home, Functions | Methods);
     let outputs = ["()", "bool", "u64", "Option<Token>", "Result<u64, Token>"];
     let shared_output = pick(rng, &outputs);
     let types = ["u64", "Token", "Token", "(Token, Token)", "&Token"];
+    let parameters = |rng: &mut Rng| (0..rng.u8(..4)).map(|_| pick(rng, &types)).collect();
+    let shared_parameters: Option<Vec<_>> = (rng.u8(..4) == 0).then(|| parameters(rng));
     let functions = (0..if is_alone { 1 } else { rng.u8(1..=3) }).map(|_| Signature {
-        parameters: (0..rng.u8(..4)).map(|_| pick(rng, &types)).collect(),
+        parameters: shared_parameters.clone().unwrap_or_else(|| parameters(rng)),
         output: if recursion == Deep && rng.bool() { pick(rng, &outputs) } else { shared_output },
+        tracking: Tracking::choose(rng, home, grows_one_by_one),
     });
-    Program { variant, home, recursion, receiver, functions: functions.collect() }
+    Program {
+        variant,
+        home,
+        recursion,
+        receiver,
+        functions: functions.collect(),
+        has_heap_frames,
+        passes_tokens_to_macros,
+        grows_one_by_one,
+    }
 }
 
 pub fn print(seed: u64, variant: Variant) -> String {
     let rng = &mut Rng::with_seed(seed);
-    let program = outline(rng, variant);
-    let annotate = |attribute| if variant == Variant::Annotated { attribute } else { "" };
-    let tco = annotate(match program.recursion {
+    let program = outline(rng, Batch::of(seed), variant);
+    let tco = variant.attribute(match program.recursion {
         Recursion::TailOnly => "#[tco]\n",
         Recursion::Mixed => "#[tco(mixed)]\n",
         Recursion::Deep => "#[tco(deep)]\n",
     });
-    let prefix = match program.home {
-        Home::Functions | Home::Methods => tco,
-        Home::Module => "pub ",
-        Home::Impl | Home::TraitImpl => "",
-    };
+    let is_one_by_one = matches!(program.home, Home::Functions | Home::Methods)
+        || variant == Variant::Growing && program.grows_one_by_one;
+    let (on_group, on_function) = if is_one_by_one { ("\n", tco) } else { (tco, "\n") };
+    // `grow` needs no help from the trait.
+    let on_trait = if variant == Variant::Annotated { "#[tco]\n" } else { "" };
     let indices = 0..program.functions.len();
     let functions: String =
-        indices.map(|index| format!("{prefix}{}\n", function(&program, index, rng))).collect();
+        indices.map(|index| function(&program, index, on_function, rng)).collect();
     let items = match program.home {
         Home::Functions => functions,
-        Home::Module => format!("use group::f0;\n{tco}mod group {{\nuse super::*;\n{functions}}}"),
-        Home::Methods => format!("machine!();\nimpl Machine {{\n{functions}}}"),
-        Home::Impl => format!("machine!();\n{tco}impl Machine {{\n{functions}}}"),
+        Home::Module => {
+            format!("use group::f0;\n{on_group}mod group {{\nuse super::*;\n{functions}}}")
+        }
+        Home::Methods | Home::Impl => {
+            format!("machine!();\n{on_group}impl Machine {{\n{functions}}}")
+        }
         Home::TraitImpl => format!(
-            "machine!();\n{}trait Steps {{\n{}}}\n{tco}impl Steps for Machine {{\n{functions}}}",
-            annotate("#[tco]\n"),
+            "machine!();\n{on_trait}trait Steps {{\n{}}}\n\
+             {on_group}impl Steps for Machine {{\n{functions}}}",
             declarations(&program)
         ),
     };
-    let imports = "use crate::{bail_if, machine, support::*};\nuse tco::{tail, tco};";
-    indent(&format!("{imports}\n{items}\n{}", run(&program)))
+    indent(&format!("{IMPORTS}\nconst FIRST_LINE: u32 = line!();\n{items}\n{}", run(&program)))
 }
 
 fn declarations(program: &Program) -> String {
     let receiver = program.receiver.unwrap_or_default();
-    let declare = |(index, Signature { parameters, output }): (usize, &Signature)| {
+    let declare = |(index, Signature { parameters, output, tracking }): (usize, &Signature)| {
         let parameters: String = parameters.iter().map(|ty| format!(", _: {ty}")).collect();
-        format!("fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
+        let tracked = tracking.attribute(Tracking::OnDeclaration, program.variant);
+        format!("{tracked}fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
     };
     program.functions.iter().enumerate().map(declare).collect()
 }
 
-fn function(program: &Program, index: usize, rng: &mut Rng) -> String {
-    let Signature { parameters, output } = &program.functions[index];
+fn function(program: &Program, index: usize, tco: &str, rng: &mut Rng) -> String {
+    let Signature { parameters, output, tracking } = &program.functions[index];
     let mut scope = Scope::default();
-    let mut inputs: Vec<_> = program.receiver.map(str::to_owned).into_iter().collect();
-    inputs.push("fuel: u32".to_owned());
+    let mut inputs = vec!["fuel: u32".to_owned()];
     let mut names = 'a'..='f';
     for &ty in parameters {
         let mut bind = |kind| {
@@ -144,9 +192,19 @@ fn function(program: &Program, index: usize, rng: &mut Rng) -> String {
         };
         inputs.push(format!("{pattern}: {ty}"));
     }
+    attributes::on_parameters(rng, &mut inputs);
+    inputs.splice(..0, program.receiver.map(str::to_owned));
+    let tracked = tracking.attribute(Tracking::OnFunction, program.variant);
+    let attributes = attributes::on_function(rng, &[tco, tracked]);
+    let visibility = match (program.home, program.recursion) {
+        // It may make no tail call, and the manual says that a call to such a `pub fn` is ordinary.
+        (Home::Module, Recursion::Deep) if !program.has_heap_frames => "pub(super) ",
+        (Home::Module, _) => "pub ",
+        _ => "",
+    };
     let output = if *output == "()" { String::new() } else { format!(" -> {output}") };
     let body = Writer::new(program, index, scope, rng).body();
-    format!("fn f{index}({}){output} {body}", inputs.join(", "))
+    format!("{attributes}{visibility}fn f{index}({}){output} {body}\n", inputs.join(", "))
 }
 
 fn run(program: &Program) -> String {
@@ -162,7 +220,7 @@ fn run(program: &Program) -> String {
     format!("pub fn run(fuel: u32) -> u64 {{\n{call}.digest()\n}}")
 }
 
-fn indent(code: &str) -> String {
+pub fn indent(code: &str) -> String {
     let mut depth = 0;
     let indent_line = |line: &str| {
         depth -= usize::from(line.starts_with('}'));

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::panic::{catch_unwind, resume_unwind};
 
+use super::callers::Call;
 use super::model::DEFERRED;
+use super::stack::stack_address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
@@ -29,13 +31,15 @@ pub struct Run {
     setup: Setup,
     pub events: Vec<Event>,
     tokens: u32,
-    calls: u32,
+    entries: u32,
+    /// Only some variants log these.
+    pub calls: Vec<Call>,
     pub stack_used: usize,
-    stack_start: usize,
+    pub stack_start: usize,
 }
 
 thread_local! {
-    static RUN: RefCell<Run> = RefCell::default();
+    pub static RUN: RefCell<Run> = RefCell::default();
 }
 
 /// The result is `None` after a panic.
@@ -85,12 +89,7 @@ pub fn is_spent(fuel: u32) -> bool {
     log(Event::Enter { fuel });
     RUN.with_borrow_mut(|run| {
         run.stack_used = run.stack_used.max(run.stack_start.abs_diff(stack_address()));
-        run.calls += 1;
-        fuel == 0 || run.calls > 3 * run.setup.fuel
+        run.entries += 1;
+        fuel == 0 || run.entries > 3 * run.setup.fuel
     })
-}
-
-fn stack_address() -> usize {
-    let local = 0u8;
-    std::hint::black_box(&raw const local).addr()
 }

@@ -1,4 +1,4 @@
-//! The types, functions and macros that programs compute with.
+//! The types and functions that programs compute with.
 
 use super::run::{Event, flip, log, next_id, random, rarely};
 
@@ -53,13 +53,13 @@ pub fn from_borrowed<R: Output>(token: &Token) -> R {
     R::of(token.get())
 }
 
-#[macro_export]
-macro_rules! bail_if {
-    ($condition:expr, $value:expr) => {
-        if $condition {
-            return $value;
-        }
-    };
+/// Ignores spaces, which the compiler does not keep for the tokens of any attribute macro.
+pub fn note_spelling(text: &str) {
+    note(text.bytes().filter(u8::is_ascii_graphic).map(u64::from).fold(0, mix));
+}
+
+pub const fn mix(a: u64, b: u64) -> u64 {
+    (a.rotate_left(23) ^ b).wrapping_mul(6364136223846793005).rotate_left(17)
 }
 
 /// A macro, because each variant needs a type of its own for its methods.
@@ -77,6 +77,23 @@ macro_rules! machine {
             }
             fn peer(&self) -> &Self {
                 self.next.as_deref().unwrap_or(self)
+            }
+        }
+    };
+}
+
+/// The `Self` of `const` methods.
+#[macro_export]
+macro_rules! ring {
+    () => {
+        #[derive(Clone, Copy)]
+        struct Ring(u64);
+        impl Ring {
+            const fn turned(self) -> Self {
+                Ring((self.0 + 1) % 3)
+            }
+            const fn next(&self) -> &Self {
+                [&Ring(1), &Ring(2), &Ring(0)][self.0 as usize]
             }
         }
     };
