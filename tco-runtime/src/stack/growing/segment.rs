@@ -5,7 +5,7 @@ use std::io;
 
 use corosensei::stack::{DefaultStack, Stack};
 
-use super::window::{self, Extent, Growth};
+use super::window::{self, Extent, Growth, InUse};
 
 /// What calls may use of a segment. Mapping one costs little beside touching its pages, so one size
 /// serves every depth, and the spare is never large.
@@ -40,8 +40,12 @@ impl Segment {
     pub fn visit(mut self, growth: Growth, body: &mut dyn FnMut()) {
         let (bottom, top) = (self.memory.limit().get(), self.memory.base().get());
         let inner = Extent { bottom, low: top - self.room, top, growth };
-        let visit = Visit { outer: window::make_current(inner), inner };
-        corosensei::on_stack(&mut self.memory, body);
+        let visit = Visit { outer: window::make_current(inner) };
+        corosensei::on_stack(&mut self.memory, || {
+            // This may allocate, so it waits until there is room.
+            let _in_use = InUse::new(inner);
+            body();
+        });
         drop(visit);
         if growth != Growth::Fixed {
             let _ = SPARE.try_with(|spare| spare.set(Some(self)));
@@ -52,15 +56,12 @@ impl Segment {
 /// Restores the window when a segment is left, by a return or a panic.
 struct Visit {
     outer: Extent,
-    inner: Extent,
 }
 
 impl Drop for Visit {
     fn drop(&mut self) {
-        let left = window::make_current(self.outer);
-        // Coroutines leave segments out of order, so the outer one may be unmapped by now.
-        if left != self.inner && !self.outer.is_running() {
-            window::make_current(Extent::UNKNOWN);
-        }
+        // Coroutines leave segments out of order, so one that is not running may be unmapped by now.
+        let unknown = Extent { growth: self.outer.growth, ..Extent::UNKNOWN };
+        window::make_current(if self.outer.is_running() { self.outer } else { unknown });
     }
 }

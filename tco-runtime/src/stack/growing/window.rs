@@ -1,6 +1,8 @@
 //! Which stack the thread is on, and the window of addresses in which a call needs no more.
 
 use core::cell::Cell;
+use core::mem::ManuallyDrop;
+use std::vec::Vec;
 
 use super::bounds;
 use crate::stack_pointer::stack_address;
@@ -27,7 +29,8 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub const UNKNOWN: Self = Extent { bottom: 0, low: 0, top: 0, growth: Growth::UpTo(RUNAWAY_LIMIT) };
+    pub const UNKNOWN: Self =
+        Extent { bottom: 0, low: 0, top: 0, growth: Growth::UpTo(RUNAWAY_LIMIT) };
 
     pub fn is_running(&self) -> bool {
         (self.bottom..self.top).contains(&stack_address())
@@ -44,6 +47,34 @@ std::thread_local! {
     static WINDOW: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
     static CURRENT: Cell<Extent> = const { Cell::new(Extent::UNKNOWN) };
     static THREAD: Cell<Option<Extent>> = const { Cell::new(None) };
+    /// The segments in use, oldest first. A coroutine leaves one and comes back with no notice.
+    static LIVE: Cell<ManuallyDrop<Vec<Extent>>> = const { Cell::new(ManuallyDrop::new(Vec::new())) };
+}
+
+fn with_live<R>(action: impl FnOnce(&mut Vec<Extent>) -> R) -> R {
+    let mut live = ManuallyDrop::into_inner(LIVE.take());
+    let result = action(&mut live);
+    // An empty list is freed here, in place of a destructor.
+    if !live.is_empty() {
+        LIVE.set(ManuallyDrop::new(live));
+    }
+    result
+}
+
+/// Lets [`locate`] find a segment, until this is dropped.
+pub struct InUse(Extent);
+
+impl InUse {
+    pub fn new(segment: Extent) -> Self {
+        with_live(|live| live.push(segment));
+        InUse(segment)
+    }
+}
+
+impl Drop for InUse {
+    fn drop(&mut self) {
+        with_live(|live| live.iter().rposition(|other| *other == self.0).map(|at| live.remove(at)));
+    }
 }
 
 /// The check at an entry. It may say no when there is room.
@@ -68,8 +99,10 @@ pub fn make_current(stack: Extent) -> Extent {
 
 /// The stack that this call runs on, unless another library made it.
 pub fn locate() -> Option<Extent> {
-    let stack = Some(CURRENT.get()).filter(Extent::is_running);
-    let stack = stack.or_else(|| Some(thread_stack()).filter(Extent::is_running))?;
+    let stack = Some(CURRENT.get())
+        .filter(Extent::is_running)
+        .or_else(|| Some(thread_stack()).filter(Extent::is_running))
+        .or_else(|| with_live(|live| live.iter().copied().rfind(Extent::is_running)))?;
     make_current(stack);
     Some(stack)
 }
