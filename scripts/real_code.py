@@ -1,22 +1,21 @@
 #!/usr/bin/env python3
-"""Puts `#[tco(mixed)]` on every top-level function and impl of other crates, and runs their tests.
+"""Puts `#[tco(OPTION)]` on every top-level function and impl of other crates, and runs their tests.
 
-Usage: scripts/real_code.py [NAME@VERSION ..]. The copies are made under `target/real-code`.
-A function with one of the contract's borrow refusals is skipped. Any other error is a failure.
+Under `mixed`, a function with one of the contract's borrow refusals is skipped. Any other error is
+a failure, and under `grow` every error is. Warnings that annotation causes are printed and counted.
+The copies are made under `target/real-code`.
 """
 
-import json
+import argparse
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-SCRATCH = ROOT / "target" / "real-code"
-CRATES = ["serde_json@1.0.145", "itertools@0.14.0", "toml_edit@0.22.27", "nom@8.0.0"]
+from published import Diagnostic, copy_crate, diagnostics, download, run_tests
 
-MARK = "#[::tco::tco(mixed)] "
+CRATES = ["serde_json@1.0.145", "itertools@0.14.0", "toml_edit@0.22.27", "nom@8.0.0"]
+MARKS = {option: f"#[::tco::tco({option})] " for option in ["mixed", "grow"]}
+
 SKIP = "#[tco(skip)] "
 FUNCTION = r"(pub(\([^)]*\))? )?(const |async |unsafe )*fn "
 TOP_LEVEL = re.compile(rf"^(?={FUNCTION}|(unsafe )?impl\b)", re.MULTILINE)
@@ -24,84 +23,103 @@ BORROW_CODES = {"E0505", "E0506", "E0515", "E0597", "E0713", "E0716"}
 BORROWED_RECEIVER = "this tail call would borrow its receiver"
 
 
-def cargo(directory: Path, *arguments: str, check: bool = True) -> subprocess.CompletedProcess[str]:
-    command = ["cargo", "--config", f"build.target-dir='{SCRATCH / 'target'}'", *arguments]
-    return subprocess.run(command, cwd=directory, check=check, text=True, capture_output=True)
-
-
-def copy_crate(name: str, version: str) -> Path:
-    fetcher = SCRATCH / "fetcher"
-    fetcher.mkdir(parents=True, exist_ok=True)
-    (fetcher / "Cargo.toml").write_text(
-        f'[package]\nname = "fetcher"\n[lib]\npath = "lib.rs"\n'
-        f'[dependencies]\n{name} = "={version}"\n[workspace]\n'
-    )
-    packages = json.loads(cargo(fetcher, "metadata", "--format-version=1").stdout)["packages"]
-    manifest = next(package["manifest_path"] for package in packages if package["name"] == name)
-    copy = SCRATCH / name
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(Path(manifest).parent, copy, ignore=shutil.ignore_patterns("Cargo.lock"))
-    with (copy / "Cargo.toml").open("a") as file:
-        file.write(f"\n[dependencies.tco]\npath = '{ROOT}'\n[workspace]\n")
-    return copy
-
-
-def annotate(crate: Path) -> int:
+def annotate(crate: Path, mark: str) -> int:
     total = 0
     for source in (crate / "src").rglob("*.rs"):
-        text, count = TOP_LEVEL.subn(MARK, source.read_text())
+        text, count = TOP_LEVEL.subn(mark, source.read_text())
         source.write_text(text)
         total += count
     return total
 
 
-def errors(crate: Path) -> list[dict]:
-    output = cargo(crate, "check", "--lib", "--tests", "--message-format=json", check=False).stdout
-    messages = (json.loads(line).get("message") for line in output.splitlines())
-    return [message for message in messages if message and message["level"] == "error" and message["spans"]]
+def errors(found: list[Diagnostic]) -> list[Diagnostic]:
+    return [diagnostic for diagnostic in found if diagnostic.level == "error"]
 
 
-def is_borrow_refusal(error: dict) -> bool:
-    return (error["code"] or {}).get("code") in BORROW_CODES or BORROWED_RECEIVER in error["message"]
+def warnings(found: list[Diagnostic]) -> dict[tuple[str, int, str], str]:
+    """The keys are the same before and after annotation, which moves no line."""
+    return {
+        (each.file, each.line, each.message): each.rendered
+        for each in found
+        if each.level == "warning"
+    }
 
 
-def skip_function(crate: Path, error: dict) -> bool:
+def is_borrow_refusal(error: Diagnostic) -> bool:
+    return error.code in BORROW_CODES or BORROWED_RECEIVER in error.message
+
+
+def skip_function(crate: Path, error: Diagnostic, mark: str) -> bool:
     """Leaves out the function that holds the error. Returns whether it was still in."""
-    span = next(span for span in error["spans"] if span["is_primary"])
-    source = crate / span["file_name"]
+    source = crate / error.file
     lines = source.read_text().split("\n")
-    start = re.compile(rf"( {{4}})?({re.escape(MARK)}|{re.escape(SKIP)})?{FUNCTION}")
-    at = next(at for at in reversed(range(span["line_start"])) if start.match(lines[at]))
+    start = re.compile(rf"( {{4}})?({re.escape(mark)}|{re.escape(SKIP)})?{FUNCTION}")
+    at = next(at for at in reversed(range(error.line)) if start.match(lines[at]))
     before = lines[at]
     if before.startswith(" ") and SKIP not in before:
         lines[at] = "    " + SKIP + before.lstrip()
     else:
-        lines[at] = before.removeprefix(MARK)
+        lines[at] = before.removeprefix(mark)
+    if lines[at] == before:
+        return False
     source.write_text("\n".join(lines))
-    return lines[at] != before
+    print(f"skipped {error.file}:{at + 1}: {error.message}")
+    return True
 
 
-def check(name: str, version: str) -> bool:
-    crate = copy_crate(name, version)
+def check(option: str, name: str, version: str) -> bool:
+    title, mark = f"{name} {version} with `{option}`", MARKS[option]
+    crate = copy_crate(download(name, version), f"{option}/{name}")
     # A published test may need a crate that was not published with it.
-    for error in errors(crate):
-        (crate / error["spans"][0]["file_name"]).write_text("")
-    annotated, skipped = annotate(crate), 0
-    while found := errors(crate):
-        newly_skipped = sum(skip_function(crate, error) for error in found if is_borrow_refusal(error))
+    for file in sorted({error.file for error in errors(diagnostics(crate))}):
+        print(f"{title}: left out {file}, which does not compile as published")
+        (crate / file).write_text("")
+    old_warnings = warnings(diagnostics(crate))
+    annotated, skipped = annotate(crate, mark), 0
+    while errors(found := diagnostics(crate)):
+        refusals = [
+            error
+            for error in errors(found)
+            if option == "mixed" and is_borrow_refusal(error)
+        ]
+        newly_skipped = sum(skip_function(crate, error, mark) for error in refusals)
         skipped += newly_skipped
         if not newly_skipped:
-            print("".join(dict.fromkeys(error["rendered"] for error in found)))
-            print(f"{name}: errors that are not borrow refusals")
+            print("".join(error.rendered for error in errors(found)))
+            print(
+                f"{title}: {len(errors(found))} errors that the contract does not allow",
+                flush=True,
+            )
             return False
-    tests = cargo(crate, "test", "--lib", "--tests", check=False)
-    passed = sum(map(int, re.findall(r"(\d+) passed", tests.stdout)))
-    print(f"{name} {version}: {annotated} items annotated, {skipped} functions skipped, {passed} tests passed")
-    if tests.returncode != 0:
-        print(tests.stdout[-3000:], tests.stderr[-3000:])
-    return tests.returncode == 0
+    new_warnings = [
+        rendered for key, rendered in warnings(found).items() if key not in old_warnings
+    ]
+    print("".join(new_warnings), end="")
+    all_passed, passed = run_tests(crate, "--lib", "--tests")
+    print(
+        f"{title}: {annotated} items annotated, {skipped} functions skipped, "
+        f"{len(new_warnings)} new warnings, {passed} tests passed"
+        f"{'' if all_passed else ', others FAILED'}",
+        flush=True,
+    )
+    return all_passed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--option", choices=MARKS, help="the only option to try (default: both)"
+    )
+    parser.add_argument("crates", nargs="*", default=CRATES, metavar="NAME@VERSION")
+    arguments = parser.parse_args()
+    options = [arguments.option] if arguments.option else list(MARKS)
+    outcomes = [
+        check(option, *crate.split("@"))
+        for option in options
+        for crate in arguments.crates
+    ]
+    return 0 if all(outcomes) else 1
 
 
 if __name__ == "__main__":
-    outcomes = [check(*crate.split("@")) for crate in sys.argv[1:] or CRATES]
-    sys.exit(0 if all(outcomes) else 1)
+    sys.exit(main())
