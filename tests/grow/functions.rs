@@ -1,0 +1,172 @@
+//! `#[tco(grow)]` on free functions, and `tco::grow`.
+
+use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use tco::{STACK_GROWS, StackExhausted, tco};
+
+use crate::stacks::{DEPTH, count, plus_one, with_and_without_room};
+use crate::support::{Log, fail, fails, small_thread};
+
+#[test]
+fn a_function_recurses_past_the_stack_of_its_thread() {
+    assert_eq!(small_thread(|| count(DEPTH)), DEPTH);
+}
+
+#[test]
+fn one_attribute_protects_a_cycle_through_closures_and_pointers() {
+    #[tco(grow)]
+    fn checked(n: u32) -> u32 {
+        (0..n).next_back().into_iter().map(|m| plus_one(unchecked(m))).sum()
+    }
+    fn unchecked(n: u32) -> u32 {
+        black_box(checked as fn(u32) -> u32)(n)
+    }
+    assert_eq!(small_thread(|| checked(DEPTH)), DEPTH);
+}
+
+#[test]
+fn a_tail_call_stays_ordinary() {
+    #[tco(grow)]
+    fn visit(log: &Log, names: &[&'static str]) {
+        let [name, rest @ ..] = names else { return log.note("end") };
+        let _local = log.noisy(name);
+        visit(log, rest)
+    }
+    with_and_without_room(|| {
+        let log = Log::default();
+        visit(&log, &["a", "b"]);
+        assert_eq!(log.take(), "end -b -a");
+    });
+}
+
+#[test]
+fn a_tail_call_may_borrow_a_local() {
+    struct Scope<'a>(u32, Option<&'a Scope<'a>>);
+    #[tco(grow)]
+    fn sum(n: u32, outer: Option<&Scope>) -> u32 {
+        match n {
+            0 => std::iter::successors(outer, |scope| scope.1).map(|scope| scope.0).sum(),
+            _ => sum(n - 1, Some(&Scope(1, outer))),
+        }
+    }
+    assert_eq!(small_thread(|| sum(DEPTH, None)), DEPTH);
+}
+
+#[test]
+fn early_returns_convert_and_coerce() {
+    #[tco(grow)]
+    fn parse(text: &str) -> Result<Box<dyn ToString>, Box<dyn std::error::Error>> {
+        if text.is_empty() {
+            return Ok(Box::new("nothing"));
+        }
+        Ok(Box::new(text.parse::<u8>()?))
+    }
+    with_and_without_room(|| {
+        let parsed = ["", "7", "x"].map(|text| parse(text).ok().map(|value| value.to_string()));
+        assert_eq!(parsed, [Some("nothing".into()), Some("7".into()), None]);
+    });
+}
+
+#[test]
+fn a_result_may_borrow_mutably_from_an_argument() {
+    #[tco(grow)]
+    fn last<T, const STEP: usize>(items: &mut [T]) -> &mut T {
+        if items.len() <= STEP {
+            &mut items[0]
+        } else {
+            black_box(last::<T, STEP>(&mut items[STEP..]))
+        }
+    }
+    let mut items = vec![0; DEPTH as usize];
+    small_thread(|| *last::<_, 1>(&mut items) = 7);
+    assert_eq!(items.pop(), Some(7));
+}
+
+#[test]
+fn unsafe_and_extern_functions_keep_their_types() {
+    #[tco(grow)]
+    unsafe extern "C" fn length(text: *const u8) -> u32 {
+        // SAFETY: the caller promises a zero at the end.
+        unsafe { if *text == 0 { 0 } else { plus_one(length(text.add(1))) } }
+    }
+    #[tco(grow)]
+    extern "C-unwind" fn fail_at_the_bottom(n: u32) -> u32 {
+        if n == 0 { fail() } else { plus_one(fail_at_the_bottom(n - 1)) }
+    }
+    let length: unsafe extern "C" fn(*const u8) -> u32 = length;
+    let text = "x".repeat(DEPTH as usize) + "\0";
+    // SAFETY: the text ends in a zero.
+    assert_eq!(small_thread(|| unsafe { length(text.as_ptr()) }), DEPTH);
+    assert!(small_thread(|| fails(|| _ = fail_at_the_bottom(DEPTH))));
+}
+
+#[test]
+fn a_function_may_never_return() {
+    #[tco(grow)]
+    fn give_up(n: u32, visits: &AtomicU32) -> ! {
+        let local = visits.fetch_add(1, Relaxed);
+        black_box(&local);
+        if n == 1 { fail() } else { give_up(n - 1, visits) }
+    }
+    let visits = AtomicU32::new(0);
+    assert!(small_thread(|| fails(|| give_up(DEPTH, &visits))));
+    assert_eq!(visits.into_inner(), DEPTH);
+}
+
+#[test]
+fn a_static_in_the_body_exists_once() {
+    #[tco(grow)]
+    fn ticket() -> u32 {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        NEXT.fetch_add(1, Relaxed)
+    }
+    #[tco(grow)]
+    #[track_caller]
+    fn tracked_ticket() -> u32 {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        NEXT.fetch_add(1, Relaxed)
+    }
+    let runs = AtomicU32::new(0);
+    with_and_without_room(|| {
+        assert_eq!([ticket(), tracked_ticket()], [runs.fetch_add(1, Relaxed); 2]);
+    });
+}
+
+#[test]
+fn the_body_may_have_inner_attributes_and_a_namesake() {
+    #[tco(grow)]
+    fn twice(n: u32) -> u32 {
+        #![allow(non_snake_case)]
+        fn twice(N: u32) -> u32 {
+            2 * N
+        }
+        twice(n) + 1
+    }
+    with_and_without_room(|| assert_eq!(twice(3), 7));
+}
+
+#[test]
+fn grow_protects_a_closure() {
+    struct Recursive<'a>(&'a (dyn Fn(&Recursive, u32) -> u32 + Sync));
+    let count = Recursive(&|count, n| {
+        tco::grow(|| if n == 0 { 0 } else { plus_one(count.0(count, n - 1)) })
+    });
+    assert_eq!(small_thread(|| count.0(&count, DEPTH)), DEPTH);
+    if STACK_GROWS {
+        assert_eq!(tco::with_stack(64 << 10, || count.0(&count, DEPTH)), Err(StackExhausted));
+    }
+}
+
+#[test]
+fn grow_runs_a_closure_that_consumes_and_borrows() {
+    with_and_without_room(|| {
+        let (word, mut words) = (std::rc::Rc::new("moved"), Vec::new());
+        let all = &mut words;
+        let last = tco::grow(move || {
+            all.push(word);
+            all.last_mut()
+        });
+        assert_eq!(last.map(|word| **word), Some("moved"));
+    });
+}

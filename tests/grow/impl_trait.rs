@@ -1,0 +1,137 @@
+//! `impl Trait` in arguments and in results.
+
+use std::fmt::Display;
+use std::hint::black_box;
+
+use tco::tco;
+
+use crate::stacks::{DEPTH, plus_one, with_and_without_room};
+use crate::support::small_thread;
+
+#[test]
+fn an_argument_may_be_impl_trait() {
+    #[tco(grow)]
+    fn length(items: &mut impl Iterator, mut visit: impl FnMut()) -> u32 {
+        visit();
+        items.next().map_or(0, |_| plus_one(length(items, visit)))
+    }
+    let mut visits = 0;
+    assert_eq!(small_thread(|| length(&mut (0..DEPTH), || visits += 1)), DEPTH);
+    assert_eq!(visits, DEPTH + 1);
+}
+
+#[test]
+fn it_may_stand_beside_a_parameter_that_cannot_be_inferred() {
+    #[tco(grow)]
+    #[track_caller]
+    fn label<T, const N: usize>(name: impl Display) -> String {
+        format!("{name}: {}", size_of::<[T; N]>())
+    }
+    with_and_without_room(|| assert_eq!(label::<u16, 3>("size"), "size: 6"));
+}
+
+#[test]
+fn a_result_may_capture_a_lifetime() {
+    #[tco(grow)]
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(' ').filter(|word| !word.is_empty())
+    }
+    #[tco(grow)]
+    fn numbers<'a, T: Copy>(
+        items: &'a [T],
+        _unused: &str,
+    ) -> Option<impl Iterator<Item = T> + use<'a, T>> {
+        items.first()?;
+        Some(items.iter().copied())
+    }
+    with_and_without_room(|| {
+        assert!(words("a  b").eq(["a", "b"]));
+        let numbers = numbers(&[1, 2], &String::from("short-lived")).unwrap();
+        assert!(numbers.eq([1, 2]));
+    });
+}
+
+#[test]
+fn a_returned_closure_infers_its_signature_from_the_result() {
+    #[tco(grow)]
+    fn skipper(n: usize) -> impl Fn(&str) -> &str {
+        move |text| &text[n..]
+    }
+    with_and_without_room(|| assert_eq!(skipper(1)("abc"), "bc"));
+}
+
+#[test]
+fn a_method_may_return_a_closure() {
+    struct Prefix(String);
+    impl Prefix {
+        #[tco(grow)]
+        fn stripper(&self) -> impl Fn(&str) -> Option<&str> {
+            |text| text.strip_prefix(&self.0)
+        }
+    }
+    with_and_without_room(|| assert_eq!(Prefix("a".into()).stripper()("abc"), Some("bc")));
+}
+
+#[test]
+fn a_function_may_return_its_own_call() {
+    #[tco(grow)]
+    fn total(n: u32, sum: &u32) -> impl Display + use<> {
+        if n == 0 {
+            return *sum;
+        }
+        total(n - 1, black_box(&(sum + 1)))
+    }
+    assert_eq!(small_thread(|| total(DEPTH, &0).to_string()), DEPTH.to_string());
+}
+
+#[test]
+fn a_method_may_return_its_own_call() {
+    struct Adder(u32);
+    impl Adder {
+        #[tco(grow)]
+        fn total(&self, n: u32) -> impl Display + use<> {
+            if n == 0 {
+                return self.0;
+            }
+            black_box(&Adder(self.0 + 1)).total(n - 1)
+        }
+    }
+    assert_eq!(small_thread(|| Adder(0).total(DEPTH).to_string()), DEPTH.to_string());
+}
+
+#[test]
+fn a_function_may_return_its_own_call_from_a_local() {
+    #[tco(grow)]
+    fn bottom(n: u32) -> impl Display {
+        if n == 0 {
+            return "bottom";
+        }
+        let found = bottom(n - 1);
+        black_box(n);
+        found
+    }
+    assert_eq!(small_thread(|| bottom(DEPTH).to_string()), "bottom");
+}
+
+#[test]
+fn a_function_may_use_its_own_opaque_result() {
+    #[tco(grow)]
+    fn count(n: u32) -> impl Into<u32> {
+        if n == 0 { 0 } else { plus_one(count(n - 1).into()) }
+    }
+    assert_eq!(small_thread(|| count(DEPTH).into()), DEPTH);
+}
+
+#[test]
+fn a_trait_impl_may_return_impl_trait() {
+    trait Evens {
+        fn evens(&self) -> impl Iterator<Item = u32>;
+    }
+    #[tco(grow)]
+    impl Evens for [u32] {
+        fn evens(&self) -> impl Iterator<Item = u32> {
+            self.iter().copied().filter(|n| n % 2 == 0)
+        }
+    }
+    with_and_without_room(|| assert!([1, 2, 3, 4].evens().eq([2, 4])));
+}
