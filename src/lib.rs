@@ -42,6 +42,30 @@ mod variant {
     }
 }
 
+/// ```
+/// use tco::{tail, tco};
+///
+/// static STEPS: [fn(u64, u32) -> u32; 2] = [halve, triple];
+///
+/// #[tco]
+/// fn halve(n: u64, count: u32) -> u32 {
+///     if n == 2 { count + 1 } else { tail!(STEPS[(n / 2 % 2) as usize](n / 2, count + 1)) }
+/// }
+///
+/// #[tco]
+/// fn triple(n: u64, count: u32) -> u32 {
+///     halve(3 * n + 1, count + 1)
+/// }
+///
+/// assert_eq!(triple(27, 0), 111);
+/// ```
+///
+pub use tco_macros::tail;
+#[cfg(feature = "alloc")]
+pub use tco_runtime::Trampoline;
+pub use tco_runtime::{
+    Handler, Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
+};
 /// Eliminates the tail calls of a function, or of every function in an `impl`, a `trait` or an
 /// inline `mod`.
 ///
@@ -97,28 +121,6 @@ mod variant {
 /// ```
 #[doc(inline)]
 pub use variant::tco;
-pub use tco_runtime::{Handler, Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
-#[cfg(feature = "alloc")]
-pub use tco_runtime::Trampoline;
-/// ```
-/// use tco::{tail, tco};
-///
-/// static STEPS: [fn(u64, u32) -> u32; 2] = [halve, triple];
-///
-/// #[tco]
-/// fn halve(n: u64, count: u32) -> u32 {
-///     if n == 2 { count + 1 } else { tail!(STEPS[(n / 2 % 2) as usize](n / 2, count + 1)) }
-/// }
-///
-/// #[tco]
-/// fn triple(n: u64, count: u32) -> u32 {
-///     halve(3 * n + 1, count + 1)
-/// }
-///
-/// assert_eq!(triple(27, 0), 111);
-/// ```
-///
-pub use tco_macros::tail;
 
 #[doc(hidden)]
 pub mod __private {

@@ -53,6 +53,7 @@ fn descriptors_of_any_size_and_alignment_share_a_chain() {
 #[test]
 fn a_panic_in_an_argument_or_a_destructor_drops_each_value_once() {
     #[tco]
+    #[expect(deprecated, reason = "the local is meant to drop first")]
     fn ping(n: u32, owner: Rc<()>, in_argument: bool) -> Option<Rc<()>> {
         let _local = Bomb(n == 0 && !in_argument);
         pong(Rc::clone(&owner), if n == 0 && in_argument { fail() } else { n }, in_argument)

@@ -114,8 +114,12 @@ impl Names {
         match (role, method.map(Ident::unraw)) {
             (_, None) => format_ident!("__tco_{stem}", span = span),
             // The compiler shows these two names when the attribute is missing or misplaced.
-            (Hidden::Marker, Some(name)) => format_ident!("__{name}_needs_tco_on_the_impl_block", span = span),
-            (Hidden::ReceiverMarker, Some(name)) => format_ident!("__{name}_needs_tco_on_its_impl_or_trait", span = span),
+            (Hidden::Marker, Some(name)) => {
+                format_ident!("__{name}_needs_tco_on_the_impl_block", span = span)
+            }
+            (Hidden::ReceiverMarker, Some(name)) => {
+                format_ident!("__{name}_needs_tco_on_its_impl_or_trait", span = span)
+            }
             (_, Some(name)) => format_ident!("__tco_{stem}_{name}", span = span),
         }
     }

@@ -32,7 +32,11 @@ fn formatted(expansion: TokenStream) -> String {
 fn the_documented_expansion_is_current() {
     let page = fs::read_to_string(PAGE).unwrap();
     let input = block_after(&page, "<!-- input -->").replace("#[tco]", "");
-    let actual = formatted(crate::expand::attribute(crate::input::options::Stack::Grows, TokenStream::new(), input.parse().unwrap()));
+    let actual = formatted(crate::expand::attribute(
+        crate::input::options::Stack::Grows,
+        TokenStream::new(),
+        input.parse().unwrap(),
+    ));
     let documented = block_after(&page, "<!-- expansion -->");
     if std::env::var_os("TCO_UPDATE").is_some() {
         fs::write(PAGE, page.replace(documented, &actual)).unwrap();

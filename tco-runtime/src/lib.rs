@@ -34,9 +34,10 @@ pub use trampoline::Trampoline;
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
+    pub use core::compile_error;
+    pub use core::convert::Infallible;
     pub use core::future::{Future, pending};
     pub use core::marker::Sized;
-    pub use core::compile_error;
     pub use core::option::Option::{None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::task::{Context, Poll, Waker};
@@ -49,14 +50,16 @@ pub mod __private {
     pub use crate::chain::frame::{Done, Inside, Safe, Sealed, Unsafe};
     #[cfg(feature = "alloc")]
     pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
-    pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, infer, relabel, second};
+    pub use crate::probe::answer::{
+        Never, No, Plain, Witness, Yes, any, dead, infer, relabel, second,
+    };
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{Borrowed, EliminatedCall};
     pub use crate::probe::identity::{Identity, compare, is_in_this_impl, tie};
     pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
     pub use crate::probe::receiver::Exactly;
-    pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::required::call_like_caller;
+    pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};
     pub use crate::probe::way::{Signature, TwinOf, Value, by_address};

@@ -1,3 +1,5 @@
+#![expect(deprecated, reason = "these locals are there to show that they drop first")]
+
 use std::rc::Rc;
 
 use tco::{tail, tco};

@@ -39,6 +39,7 @@ fn across_crates() {
 #[test]
 fn a_call_into_another_crate_drops_the_locals_first() {
     #[tco]
+    #[expect(deprecated, reason = "the local is meant to drop first")]
     fn leave(log: &Log) -> String {
         let _local = log.noisy("local");
         tco_other_crate::observe(move || log.take(), 2)

@@ -4,9 +4,6 @@ use crate::body::Writer;
 use crate::program::{Home, Program, Signature, Variant};
 use crate::scope::Kind;
 
-/// Whether programs use `tco::Handler`, and `tail!` inside a macro of their own.
-const HAS_HANDLERS: bool = false;
-
 /// How the annotated variant writes a tail call.
 #[derive(Clone, Copy)]
 enum Spelling {
@@ -64,7 +61,7 @@ impl Writer<'_> {
     pub fn may_jump_to(&self, callee: usize) -> bool {
         let Program { functions, home, has_heap_frames, .. } = self.program;
         let is_alike = functions[callee].parameters == functions[self.index].parameters;
-        HAS_HANDLERS && is_alike && *home != Home::Methods && !has_heap_frames
+        is_alike && *home != Home::Methods && !has_heap_frames
     }
 
     /// A tail call that a macro makes.
@@ -121,7 +118,7 @@ impl Writer<'_> {
         let this_type = receiver.map_or(String::new(), |ty| ty.replace("self", "Self, "));
         let ty = format!("fn({this_type}u32, {}) -> {output}", parameters.join(", "));
         let path = self.program.path(callee);
-        let declaration = if HAS_HANDLERS && self.rng.bool() && *variant == Variant::Annotated {
+        let declaration = if self.rng.bool() && *variant == Variant::Annotated {
             format!("let pointer: tco::Handler<{ty}> = tco::handler!({path});")
         } else {
             format!("let pointer: {ty} = {path};")

@@ -6,13 +6,14 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{Block, FnArg, Item, Pat, Stmt};
+use syn::{Block, FnArg, Item, Stmt};
 
 use super::call::{next_arguments, Needs};
 use super::exits::Exits;
 use super::signature::FunctionWriter;
 use super::writer::code;
 use super::{macros, rewrite, stack};
+use crate::input::syntax::is_name;
 use crate::names::Names;
 use crate::plan::layout::Place;
 
@@ -26,14 +27,17 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     if layout.place == Place::AsWritten {
         let mut block = written.clone();
         stack::check_returned_future(f, &mut block);
-        return scope(f, values, block, &needs);
+        // The arm ends the body's temporaries before the parameters, as a function does.
+        let bindings = bindings(f, values);
+        return code!(w=> #bindings match () { () => #block });
     }
     macros::accept_tail(f, &mut needs);
     let block = rewrite::body(f, tagged.clone(), &mut needs);
     // Calls to a heap frame bypass the entry, which must still count as used.
     needs.own |= layout.place == Place::Heap || layout.has_loop && f.function.receives().is_some();
 
-    let mut inner = scope(f, &if layout.has_loop { next_arguments(f) } else { values.to_vec() }, block, &needs);
+    let mut inner =
+        scope(f, &if layout.has_loop { next_arguments(f) } else { values.to_vec() }, block, &needs);
     if needs.escape {
         let release_self = release_self(f);
         inner = code!(w=> let #value = #escaping: { #inner }; #[allow(unreachable_code)] { #release_self #value.escape() });
@@ -49,22 +53,41 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
 }
 
 /// Binds the parameters, evaluates the body and returns its value.
-fn scope(f: &FunctionWriter, values: &[TokenStream], mut block: Block, needs: &Needs) -> TokenStream {
-    let (w, Names { value, returning, inside, .. }) = (&f.w, &f.w.names);
+fn scope(
+    f: &FunctionWriter,
+    values: &[TokenStream],
+    mut block: Block,
+    needs: &Needs,
+) -> TokenStream {
+    let (w, Names { value, returning, .. }) = (&f.w, &f.w.names);
     // The user's braces carry their edition. With a second statement, no lint calls them unused.
     block.stmts.insert(0, Stmt::Item(Item::Verbatim(code!(w=> const _: () = ();))));
-    let bindings = f.function.sig().inputs.iter().zip(values).enumerate().map(|(index, (input, value))| bind(f, index, input, value));
+    let bindings = bindings(f, values);
     let (output, Needs { local_macros, late_checks, .. }) = (f.return_type(), needs);
-    let result = if f.layout().returns_done() { code!(w=> #inside.finish(#value)) } else { quote!(#value) };
+    let result = returned(f, quote!(#value));
     code! {w=>
-        #(#bindings)*
+        #bindings
         let #value: #output = #returning: { #local_macros #block };
         #[allow(unreachable_code)]
         { #late_checks return #result; }
     }
 }
 
-/// Binds a user's pattern so that everything drops in the order of a function's parameters.
+fn returned(f: &FunctionWriter, value: TokenStream) -> TokenStream {
+    let inside = &f.w.names.inside;
+    if f.layout().returns_done() {
+        code!(f.w=> #inside.finish(#value))
+    } else {
+        value
+    }
+}
+
+/// Binds the user's patterns so that everything drops in the order of a function's parameters.
+fn bindings(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
+    let inputs = f.function.sig().inputs.iter().zip(values).enumerate();
+    inputs.map(|(index, (input, value))| bind(f, index, input, value)).collect()
+}
+
 fn bind(f: &FunctionWriter, index: usize, input: &FnArg, value: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
     match input {
@@ -75,10 +98,11 @@ fn bind(f: &FunctionWriter, index: usize, input: &FnArg, value: &TokenStream) ->
         }
         FnArg::Receiver(_) => TokenStream::new(),
         FnArg::Typed(typed) => {
-            let (attrs, pattern, whole) = (&typed.attrs, &typed.pat, w.names.numbered("whole", index));
-            match &**pattern {
-                Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => code!(w=> #(#attrs)* let #pattern = #value;),
-                _ => code!(w=> let mut #whole = #value; #(#attrs)* let #pattern = #whole;),
+            let (attrs, pattern, whole) =
+                (&typed.attrs, &typed.pat, w.names.numbered("whole", index));
+            match is_name(pattern) {
+                true => code!(w=> #(#attrs)* let #pattern = #value;),
+                false => code!(w=> let mut #whole = #value; #(#attrs)* let #pattern = #whole;),
             }
         }
     }
@@ -95,7 +119,7 @@ fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
     let release_self = release_self(f);
     if f.layout().is_polled {
         let (slot, variable) = (w.names.numbered("slot", number), &exits.variables(w)[number]);
-        return code!(w=> #release_self *#slot = #rt::Some(#variable); match #rt::pending::<#rt::Never>().await {});
+        return code!(w=> #release_self *#slot = #rt::Some(#variable); match #rt::pending::<#rt::Infallible>().await {});
     }
     let result = exits.with_descriptor(w, number, |call| match f.layout().place {
         Place::Heap => code!(w=> #frames.replace(#returns, #call).await),
@@ -121,6 +145,7 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
     let proof = release_self(f).map(|release_self| {
         let call = code!(w=> unsafe { (*#own)(#(#next),*) });
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
+        let result = returned(f, result);
         code!(w=> #[allow(unreachable_code)] if false { #release_self return #result; })
     });
     code!(w=> #first loop { #again: { #inner } #proof })
@@ -130,8 +155,10 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
 fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
     let (w, rt, Names { value, inside, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (variables, capture) = (exits.variables(w), f.capture_self());
-    let slots: Vec<_> = (0..variables.len()).map(|number| w.names.numbered("slot", number)).collect();
-    let calls = (0..slots.len()).map(|number| exits.with_descriptor(w, number, |call| continue_with(f, call)));
+    let slots: Vec<_> =
+        (0..variables.len()).map(|number| w.names.numbered("slot", number)).collect();
+    let calls = (0..slots.len())
+        .map(|number| exits.with_descriptor(w, number, |call| continue_with(f, call)));
     code! {w=>
         #(let mut #slots = #rt::None;)*
         {
@@ -150,9 +177,14 @@ fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
 /// What the rewritten calls need in scope.
 fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenStream {
     let (w, rt, shape, layout) = (&f.w, &f.w.rt, &f.w.names.shape, f.layout());
-    let returns = f.name_return_type(layout.is_polled || layout.place == Place::Heap || f.function.returns_impl_trait());
+    let returns = f.name_return_type(
+        layout.is_polled || layout.place == Place::Heap || f.function.returns_impl_trait(),
+    );
     let arguments = code!(w=> (#(#values,)*));
-    let shape = needs.shape.then(|| w.witness_of(&arguments)).map(|witness| code!(w=> let #shape = #witness;));
+    let shape = needs
+        .shape
+        .then(|| w.witness_of(&arguments))
+        .map(|witness| code!(w=> let #shape = #witness;));
     let own = needs.own.then(|| f.name_own(&arguments));
     let (pack, witnesses) = (needs.pack.then(|| pack(f)), &needs.witnesses);
     code! {w=>
@@ -165,9 +197,11 @@ fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenSt
 /// A function with this one's name that only collects its arguments. Through it they coerce and
 /// borrow as in a real call, and the compiler's errors read alike.
 fn pack(f: &FunctionWriter) -> TokenStream {
-    let (w, module, name, unsafety) = (&f.w, &f.w.names.pack, f.w.own(&f.function.sig().ident), f.unsafety());
+    let (w, module, name, unsafety) =
+        (&f.w, &f.w.names.pack, f.w.own(&f.function.sig().ident), f.unsafety());
     let parameters = w.parameters(0..f.function.arity());
-    let types: Vec<_> = (0..parameters.len()).map(|index| w.names.numbered_type("A", index)).collect();
+    let types: Vec<_> =
+        (0..parameters.len()).map(|index| w.names.numbered_type("A", index)).collect();
     code! {w=>
         mod #module {
             #[inline(always)]

@@ -24,7 +24,10 @@ pub struct Exit {
 
 impl Exit {
     fn numbered(w: &Writer, number: usize) -> Self {
-        Exit { variable: w.names.numbered("next_call", number), label: w.names.label("exit", number) }
+        Exit {
+            variable: w.names.numbered("next_call", number),
+            label: w.names.label("exit", number),
+        }
     }
 
     pub fn take(&self, w: &Writer, call: &TokenStream) -> TokenStream {
@@ -44,13 +47,16 @@ impl Exits {
         let blocks = self.0.len();
         let (number, index) = match self.0.last_mut() {
             _ if blocks < SHARING => return self.unshared(w).take(w, call),
-            Some(Some(count)) if *count < SHARING => (blocks - 1, std::mem::replace(count, *count + 1)),
+            Some(Some(count)) if *count < SHARING => {
+                (blocks - 1, std::mem::replace(count, *count + 1))
+            }
             _ => {
                 self.0.push(Some(1));
                 (blocks, 0)
             }
         };
-        let (choice, variant) = (w.names.numbered_type("Exit", number), w.names.numbered_type("Call", index));
+        let (choice, variant) =
+            (w.names.numbered_type("Exit", number), w.names.numbered_type("Call", index));
         Exit::numbered(w, number).take(w, &code!(w=> #choice::#variant(#call)))
     }
 
@@ -59,7 +65,12 @@ impl Exits {
     }
 
     /// Puts the blocks around `inner`, each followed by what `after` gives for its number.
-    pub fn surround(&self, w: &Writer, inner: TokenStream, after: impl Fn(usize) -> TokenStream) -> TokenStream {
+    pub fn surround(
+        &self,
+        w: &Writer,
+        inner: TokenStream,
+        after: impl Fn(usize) -> TokenStream,
+    ) -> TokenStream {
         (0..self.0.len()).fold(inner, |inner, number| {
             let (Exit { variable, label }, after) = (Exit::numbered(w, number), after(number));
             code!(w=> let #variable; #label: { #inner } #[allow(unreachable_code)] { #after })
@@ -73,11 +84,18 @@ impl Exits {
     }
 
     /// Evaluates `then` with the descriptor that left the block `number`.
-    pub fn with_descriptor(&self, w: &Writer, number: usize, then: impl Fn(&Ident) -> TokenStream) -> TokenStream {
+    pub fn with_descriptor(
+        &self,
+        w: &Writer,
+        number: usize,
+        then: impl Fn(&Ident) -> TokenStream,
+    ) -> TokenStream {
         let variable = Exit::numbered(w, number).variable;
         let then = then(&variable);
         match self.choice(w, number) {
-            Some((choice, variants)) => code!(w=> match #variable { #(#choice::#variants(#variable) => #then,)* }),
+            Some((choice, variants)) => {
+                code!(w=> match #variable { #(#choice::#variants(#variable) => #then,)* })
+            }
             None => then,
         }
     }

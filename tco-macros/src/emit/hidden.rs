@@ -29,10 +29,13 @@ pub fn items(f: &FunctionWriter) -> TokenStream {
         }
         _ => {
             // A visibility fails in a trait, where an impl could override the method but not its twin.
-            let marker_vis = if f.function.may_be_in_trait_impl() { code!(w=> pub(self)) } else { vis.clone() };
-            let (markers, path) = (marker_methods(f, &marker_vis, &marker), f.hidden_path(Hidden::Twin));
+            let marker_vis =
+                if f.function.may_be_in_trait_impl() { code!(w=> pub(self)) } else { vis.clone() };
+            let (markers, path) =
+                (marker_methods(f, &marker_vis, &marker), f.hidden_path(Hidden::Twin));
             let forward = |values: &[_], sealed: &_| code!(w=> #path(#(#values,)* #sealed));
-            let by_receiver = (hidden.has_twin && has_receiver).then(|| twin(f, Hidden::ReceiverTwin, &vis, &forward));
+            let by_receiver = (hidden.has_twin && has_receiver)
+                .then(|| twin(f, Hidden::ReceiverTwin, &vis, &forward));
             let functions = hidden.has_twin.then(|| functions(f, &vis));
             quote!(#markers #functions #by_receiver)
         }
@@ -46,7 +49,10 @@ fn companion(f: &FunctionWriter, hidden: HiddenItems, marker: &TokenStream) -> T
     let marker = code!(w=> fn #marker_name() -> #marker { #rt::dead() });
     if f.has_companion_module() {
         let (functions, own_find) = (functions(f, &code!(w=> pub)), f.hidden_name(Hidden::Find));
-        let (functions, export) = hidden.has_twin.then(|| (functions, code!(w=> pub use super::#own_find as #find;))).unzip();
+        let (functions, export) = hidden
+            .has_twin
+            .then(|| (functions, code!(w=> pub use super::#own_find as #find;)))
+            .unzip();
         return code!(w=> #[doc(hidden)] #vis mod #name { pub #marker #export } #functions);
     }
     let functions = hidden.has_twin.then(|| functions(f, &vis));
@@ -70,7 +76,8 @@ fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
         let hash = trait_hash(path);
         return code!(w=> #rt::Marker<#rt::No, #rt::Yes, #rt::Yes, #receives, #hash>);
     }
-    let [has_twin, continues] = [hidden.has_twin, hidden.continues_chain].map(|holds| w.answer(holds));
+    let [has_twin, continues] =
+        [hidden.has_twin, hidden.continues_chain].map(|holds| w.answer(holds));
     code!(w=> #rt::Marker<#has_twin, #continues, #rt::No, #receives>)
 }
 
@@ -89,7 +96,8 @@ fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -
 /// The finder, the twin, and the function that holds the body if that has moved.
 fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
-    let (entry, body, frame) = (f.own_path(), f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
+    let (entry, body, frame) =
+        (f.own_path(), f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
     let twin = twin(f, Hidden::Twin, vis, &|values, sealed| match f.layout().place {
         Place::Twin => code!(w=> #body(#(#values,)* #sealed.open())),
         Place::Heap => code!(w=> #rt::continue_on_heap(#frame(#(#values),*), #sealed.open())),
@@ -107,13 +115,19 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
 /// Its parameter spells out the signature, from which a caller infers the generics.
 fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt, Names { signature, own, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
-    let (receiver, others) = (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
+    let (receiver, others) =
+        (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
     let others = others.map(|ty| quote!(#ty));
-    let (output, arity, twin) = (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
+    let (output, arity, twin) =
+        (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
     let input = code!(w=> #signature: #rt::Signature<(#(#receiver,)* #(#others,)*), #output>);
     let head = f.hidden_signature(Hidden::Find, &input, &code!(w=> #rt::TwinOf));
-    let (attrs, name_own) = (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
-    let tie = f.function.takes_impl_trait().then(|| w.dead(&code!(w=> unsafe { #rt::named_twin(&#signature.arguments(), #body) };)));
+    let (attrs, name_own) =
+        (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
+    let tie = f
+        .function
+        .takes_impl_trait()
+        .then(|| w.dead(&code!(w=> unsafe { #rt::named_twin(&#signature.arguments(), #body) };)));
     code! {w=>
         #attrs #vis #head {
             #name_own
@@ -134,10 +148,18 @@ fn twin(f: &FunctionWriter, role: Hidden, vis: &TokenStream, body: TwinBody) -> 
     let (inputs, safety, output) = (sig.inputs.iter(), f.safety(), f.return_type());
     let (mut output, mut body) = (code!(w=> #rt::Done<#output>), body(&values, &quote!(#sealed)));
     if role == Hidden::ReceiverTwin {
-        let lifetime = if f.function.receives() == Some(Receives::Owned) { code!(w=> 'static) } else { code!(w=> '_) };
-        (output, body) = (code!(w=> (#output, #rt::Borrowed<#lifetime>)), code!(w=> (#body, #rt::Borrowed::NEW)));
+        let lifetime = if f.function.receives() == Some(Receives::Owned) {
+            code!(w=> 'static)
+        } else {
+            code!(w=> '_)
+        };
+        (output, body) = (
+            code!(w=> (#output, #rt::Borrowed<#lifetime>)),
+            code!(w=> (#body, #rt::Borrowed::NEW)),
+        );
     }
-    let head = f.hidden_signature(role, &code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>), &output);
+    let head =
+        f.hidden_signature(role, &code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>), &output);
     let attrs = f.hidden_attributes(false);
     code!(w=> #attrs #vis unsafe #head { unsafe { #body } })
 }
@@ -147,8 +169,13 @@ fn body_function(f: &FunctionWriter) -> TokenStream {
     let (w, rt, inside) = (&f.w, &f.w.rt, &f.w.names.inside);
     let PlainSignature { sig, values } = f.plain_signature(false, true);
     let (inputs, output) = (sig.inputs.iter(), f.return_type());
-    let head = f.hidden_signature(Hidden::Body, &code!(w=> #(#inputs,)* #inside: #rt::Inside), &code!(w=> #rt::Done<#output>));
-    let (attrs, unsafety, statements) = (f.hidden_attributes(true), f.unsafety(), body::statements(f, &values));
+    let head = f.hidden_signature(
+        Hidden::Body,
+        &code!(w=> #(#inputs,)* #inside: #rt::Inside),
+        &code!(w=> #rt::Done<#output>),
+    );
+    let (attrs, unsafety, statements) =
+        (f.hidden_attributes(true), f.unsafety(), body::statements(f, &values));
     code!(w=> #attrs #unsafety #head { #statements })
 }
 
@@ -156,7 +183,11 @@ fn heap_function(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt, Names { body, frames, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let PlainSignature { sig, values } = f.plain_signature(false, true);
     let (inputs, output) = (sig.inputs.iter(), f.return_type());
-    let head = f.hidden_signature(Hidden::Heap, &code!(w=> #(#inputs,)*), &code!(w=> #rt::HeapBody<#rt::future_of!(#output)>));
+    let head = f.hidden_signature(
+        Hidden::Heap,
+        &code!(w=> #(#inputs,)*),
+        &code!(w=> #rt::HeapBody<#rt::future_of!(#output)>),
+    );
     let (attrs, unsafety, capture) = (f.hidden_attributes(false), f.unsafety(), f.capture_self());
     let statements = body::statements(f, &values);
     code! {w=>

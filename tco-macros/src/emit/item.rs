@@ -12,7 +12,12 @@ use crate::plan::layout::{Place, StackCheck};
 use crate::plan::Plan;
 use crate::scan::Survey;
 
-pub fn function(group: &[Function], function: &Function, survey: &Survey, plan: &Plan) -> TokenStream {
+pub fn function(
+    group: &[Function],
+    function: &Function,
+    survey: &Survey,
+    plan: &Plan,
+) -> TokenStream {
     let w = Writer::new(function.options.runtime(), Span::call_site());
     let f = FunctionWriter { w, group, function, survey, plan };
     let (entry, hidden) = (entry(&f), hidden::items(&f));
@@ -40,7 +45,9 @@ fn entry(f: &FunctionWriter) -> TokenStream {
     let holds_body = !body_moves && !(stays && layout.stack_check == StackCheck::InnerFunction);
     let PlainSignature { sig, values } = f.plain_signature(true, holds_body);
     let statements = match layout.place {
-        Place::AsWritten | Place::InPlace => stack::checked(f, &values, &body::statements(f, &values)),
+        Place::AsWritten | Place::InPlace => {
+            stack::checked(f, &values, &body::statements(f, &values))
+        }
         _ if layout.starts_chain => start_chain(f, &values),
         _ => {
             let (rt, frame) = (&f.w.rt, f.hidden_path(Hidden::Heap));
@@ -56,17 +63,23 @@ fn entry(f: &FunctionWriter) -> TokenStream {
 fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     let (w, rt, Names { arguments, own, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (closure, twin) = match (f.layout().place, f.function.receives()) {
-        (Place::ClosureTwin, Some(_)) => (body_closure(f, &values[1..]), code!(w=> #body.method_twin(&#arguments))),
-        (Place::ClosureTwin, None) => (body_closure(f, values), code!(w=> #body.function_twin(&#arguments))),
+        (Place::ClosureTwin, Some(_)) => {
+            (body_closure(f, &values[1..]), code!(w=> #body.method_twin(&#arguments)))
+        }
+        (Place::ClosureTwin, None) => {
+            (body_closure(f, values), code!(w=> #body.function_twin(&#arguments)))
+        }
         _ => {
             let (safety, twin) = (f.safety(), f.hidden_path(Hidden::Twin));
             (TokenStream::new(), code!(w=> #rt::named_twin::<_, _, #safety>(&#arguments, #twin)))
         }
     };
-    let (name_own, arity, grower) = (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
+    let (name_own, arity, grower) =
+        (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
     let mut address = code!(w=> #rt::address_of(#arity, *#own));
     if f.layout().guard == crate::plan::layout::Guard::InThisImpl {
-        address = code!(w=> if #rt::is_in_this_impl(#own, || ()) { #address } else { #rt::NO_ADDRESS });
+        address =
+            code!(w=> if #rt::is_in_this_impl(#own, || ()) { #address } else { #rt::NO_ADDRESS });
     }
     code! {w=>
         #closure

@@ -36,8 +36,14 @@ pub struct Surroundings {
 
 impl Parse for Surroundings {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let (runtime, returns, escaping) = (input.call(Path::parse_mod_style)?, input.parse()?, input.parse()?);
-        Ok(Surroundings { runtime, returns, escaping, exit: Exit { variable: input.parse()?, label: input.parse()? } })
+        let (runtime, returns, escaping) =
+            (input.call(Path::parse_mod_style)?, input.parse()?, input.parse()?);
+        Ok(Surroundings {
+            runtime,
+            returns,
+            escaping,
+            exit: Exit { variable: input.parse()?, label: input.parse()? },
+        })
     }
 }
 
@@ -63,7 +69,8 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     (needs.shape, needs.escape) = (true, true);
     let exit = needs.exits.unshared(w);
     let infer_exit = w.dead(&exit.take(w, &code!(w=> #rt::call_like_caller(#shape, #returns))));
-    let (infer_escape, Exit { variable, label }) = (w.dead(&code!(w=> break #escaping #rt::Borrowed::NEW;)), exit);
+    let (infer_escape, Exit { variable, label }) =
+        (w.dead(&code!(w=> break #escaping #rt::Borrowed::NEW;)), exit);
     needs.local_macros.extend(code! {w=>
         #infer_exit
         #infer_escape
@@ -83,9 +90,14 @@ pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Exp
     let Some((_, head, arguments)) = call::take_apart(&mut expr.clone()) else {
         return TokenStream::new();
     };
-    let (head, arguments) = (head.into_token_stream(), arguments.iter().map(ToTokens::to_token_stream).collect());
+    let (head, arguments) =
+        (head.into_token_stream(), arguments.iter().map(ToTokens::to_token_stream).collect());
     let mut needs = Needs { macro_exit: Some(around.exit.clone()), ..Needs::default() };
-    CallWriter { w, call, site, caller: None, needs: &mut needs }.site(vec![Operands { dead_head: head.clone(), head, arguments }])
+    CallWriter { w, call, site, caller: None, needs: &mut needs }.site(vec![Operands {
+        dead_head: head.clone(),
+        head,
+        arguments,
+    }])
 }
 
 pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
@@ -98,7 +110,10 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
         Finder::Companion(_, path) => (path, None),
         Finder::Method(path) => (path, path.path.segments.last().map(|segment| &segment.ident)),
     };
-    let (name, turbofish) = (w.names.hidden(Hidden::Find, method), path.path.segments.last().map(|segment| &segment.arguments));
+    let (name, turbofish) = (
+        w.names.hidden(Hidden::Find, method),
+        path.path.segments.last().map(|segment| &segment.arguments),
+    );
     let find = match finder {
         Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
         Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
@@ -122,7 +137,9 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
 
 /// Parameters that take the path's turbofish. They are used only if the function is not annotated.
 fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
-    let Some(PathArguments::AngleBracketed(turbofish)) = path.path.segments.last().map(|segment| &segment.arguments) else {
+    let Some(PathArguments::AngleBracketed(turbofish)) =
+        path.path.segments.last().map(|segment| &segment.arguments)
+    else {
         return Vec::new();
     };
     let parameter = |(index, argument): (usize, &GenericArgument)| {
@@ -134,7 +151,9 @@ fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
                     Lit::Bool(_) => code!(w=> bool),
                     Lit::Char(_) => code!(w=> char),
                     Lit::Byte(_) => code!(w=> u8),
-                    Lit::Int(int) if !int.suffix().is_empty() => Ident::new(int.suffix(), w.span).into_token_stream(),
+                    Lit::Int(int) if !int.suffix().is_empty() => {
+                        Ident::new(int.suffix(), w.span).into_token_stream()
+                    }
                     _ => code!(w=> i128),
                 },
                 _ => code!(w=> usize),

@@ -33,12 +33,21 @@ impl VisitMut for Rewriter<'_> {
             Expr::Return(returned) => take_tag(&mut returned.attrs),
             _ => None,
         };
-        match (tag.filter(|&index| index < self.f.plan.sites.len() || matches!(expr, Expr::Return(_))), &mut *expr) {
+        match (
+            tag.filter(|&index| index < self.f.plan.sites.len() || matches!(expr, Expr::Return(_))),
+            &mut *expr,
+        ) {
             (Some(_), Expr::Return(returned)) if self.f.layout().returns_done() => {
                 visit_mut::visit_expr_return_mut(self, returned);
                 let span = returned.return_token.span;
-                let (attrs, label) = (returned.attrs.clone(), Some(self.f.w.at(span).names.returning));
-                *expr = Expr::Break(ExprBreak { attrs, break_token: Token![break](span), label, expr: returned.expr.take() });
+                let (attrs, label) =
+                    (returned.attrs.clone(), Some(self.f.w.at(span).names.returning));
+                *expr = Expr::Break(ExprBreak {
+                    attrs,
+                    break_token: Token![break](span),
+                    label,
+                    expr: returned.expr.take(),
+                });
             }
             (Some(index), Expr::Call(_) | Expr::MethodCall(_)) => self.call(index, expr),
             _ => visit_mut::visit_expr_mut(self, expr),
@@ -59,13 +68,18 @@ impl VisitMut for Rewriter<'_> {
 impl Rewriter<'_> {
     /// A macro keeps its own tokens unless a call in them changes.
     fn macro_arguments(&mut self, attrs: &mut Vec<Attribute>, mac: &mut Macro) {
-        let Some(mut arguments) = take_tag(attrs).and_then(|index| self.f.survey.macros.get(index).cloned()) else {
+        let Some(mut arguments) =
+            take_tag(attrs).and_then(|index| self.f.survey.macros.get(index).cloned())
+        else {
             return;
         };
         let before = self.rewritten;
         arguments.iter_mut().for_each(|(argument, _)| self.visit_expr_mut(argument));
         if self.rewritten > before {
-            mac.tokens = arguments.iter().map(|(argument, separator)| quote!(#argument #separator)).collect();
+            mac.tokens = arguments
+                .iter()
+                .map(|(argument, separator)| quote!(#argument #separator))
+                .collect();
         }
     }
 
@@ -87,11 +101,18 @@ impl Rewriter<'_> {
             self.sealed(index, &head, &arguments)
         } else {
             let mut operands: Vec<_> = std::iter::once(head).chain(arguments).collect();
-            let bound = if site.binds_operands { self.bind(index, &mut operands) } else { Vec::new() };
+            let bound =
+                if site.binds_operands { self.bind(index, &mut operands) } else { Vec::new() };
             let copies = (0..site.copies()).map(|_| self.operands(index, &operands)).collect();
-            let site = CallWriter { w: writer.clone(), call, site, caller: Some(f), needs: self.needs }.site(copies);
+            let site =
+                CallWriter { w: writer.clone(), call, site, caller: Some(f), needs: self.needs }
+                    .site(copies);
             let (variables, values): (Vec<_>, Vec<_>) = bound.into_iter().unzip();
-            if values.is_empty() { site } else { code!(writer=> (match (#(#values,)*) { (#(mut #variables,)*) => #site })) }
+            if values.is_empty() {
+                site
+            } else {
+                code!(writer=> (match (#(#values,)*) { (#(mut #variables,)*) => #site }))
+            }
         };
         *expr = Expr::Verbatim(quote!(#(#attrs)* #site));
     }
@@ -104,21 +125,36 @@ impl Rewriter<'_> {
 
     fn operands(&mut self, index: usize, operands: &[Expr]) -> Operands {
         let was_in_dead_copy = std::mem::replace(&mut self.is_in_dead_copy, true);
-        let dead_head = if self.f.survey.calls[index].is_method() { self.rewritten(&operands[0]) } else { TokenStream::new() };
+        let dead_head = if self.f.survey.calls[index].is_method() {
+            self.rewritten(&operands[0])
+        } else {
+            TokenStream::new()
+        };
         self.is_in_dead_copy = was_in_dead_copy;
         let head = self.rewritten(&operands[0]);
-        Operands { head, dead_head, arguments: operands[1..].iter().map(|argument| self.rewritten(argument)).collect() }
+        Operands {
+            head,
+            dead_head,
+            arguments: operands[1..].iter().map(|argument| self.rewritten(argument)).collect(),
+        }
     }
 
     /// Replaces each operand that has to be evaluated with a variable, and returns the two.
     fn bind(&mut self, index: usize, operands: &mut [Expr]) -> Vec<(TokenStream, TokenStream)> {
         let call = &self.f.survey.calls[index];
-        let (names, is_place) = (self.f.w.at(call.ends.0).names, call.receiver().is_none_or(|receiver| !receiver.is_computed));
+        let (names, is_place) = (
+            self.f.w.at(call.ends.0).names,
+            call.receiver().is_none_or(|receiver| !receiver.is_computed),
+        );
         let numbered = operands.iter_mut().enumerate().skip(usize::from(is_place));
-        let evaluated = numbered.filter(|(_, operand)| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_)));
+        let evaluated = numbered
+            .filter(|(_, operand)| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_)));
         let bind = |(number, operand): (usize, &mut Expr)| {
             let variable = names.numbered("operand", number).into_token_stream();
-            (variable.clone(), self.rewritten(&std::mem::replace(operand, Expr::Verbatim(variable))))
+            (
+                variable.clone(),
+                self.rewritten(&std::mem::replace(operand, Expr::Verbatim(variable))),
+            )
         };
         evaluated.map(bind).collect()
     }
@@ -128,15 +164,27 @@ impl Rewriter<'_> {
     fn sealed(&mut self, index: usize, head: &Expr, arguments: &[Expr]) -> TokenStream {
         let (f, call, site) = (self.f, &self.f.survey.calls[index], &self.f.plan.sites[index]);
         let w = f.w.at(call.ends.0);
-        let parameters: Vec<_> = w.parameters(0..arguments.len() + 1).iter().map(|name| code!(w=> $#name)).collect();
-        let operands = Operands { head: parameters[0].clone(), dead_head: parameters[0].clone(), arguments: parameters[1..].to_vec() };
-        let values: Vec<_> = std::iter::once(head).chain(arguments).map(|operand| self.rewritten(operand)).collect();
-        let expansion = CallWriter { w: w.clone(), call, site, caller: Some(f), needs: self.needs }.site(vec![operands; site.copies()]);
+        let parameters: Vec<_> =
+            w.parameters(0..arguments.len() + 1).iter().map(|name| code!(w=> $#name)).collect();
+        let operands = Operands {
+            head: parameters[0].clone(),
+            dead_head: parameters[0].clone(),
+            arguments: parameters[1..].to_vec(),
+        };
+        let values: Vec<_> =
+            std::iter::once(head).chain(arguments).map(|operand| self.rewritten(operand)).collect();
+        let expansion = CallWriter { w: w.clone(), call, site, caller: Some(f), needs: self.needs }
+            .site(vec![operands; site.copies()]);
 
-        let (mut name, span) = (w.names.numbered("site", self.needs.sealed_calls), Span::call_site().located_at(call.ends.0));
+        let (mut name, span) = (
+            w.names.numbered("site", self.needs.sealed_calls),
+            Span::call_site().located_at(call.ends.0),
+        );
         name.set_span(span);
         self.needs.sealed_calls += 1;
-        self.needs.local_macros.extend(code!(w=> macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }));
+        self.needs
+            .local_macros
+            .extend(code!(w=> macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }));
         quote_spanned!(span=> #name!(#((#values)),*))
     }
 }

@@ -3,7 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReceiverKind, ReturnType, Signature, Token, Type};
+use syn::{
+    parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReceiverKind, ReturnType, Signature,
+    Token, Type,
+};
 
 use super::writer::{code, respan, Writer};
 use crate::input::function::{is_attribute, Function, Home};
@@ -67,9 +70,15 @@ impl FunctionWriter<'_> {
     }
 
     /// `fn name(inputs) -> output` for a hidden function, with the function's generics.
-    pub fn hidden_signature(&self, role: Hidden, inputs: &TokenStream, output: &TokenStream) -> TokenStream {
+    pub fn hidden_signature(
+        &self,
+        role: Hidden,
+        inputs: &TokenStream,
+        output: &TokenStream,
+    ) -> TokenStream {
         let (sig, rt, name) = (self.function.sig(), &self.w.rt, self.hidden_name(role));
-        let (generics, bounds) = (&sig.generics, sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates));
+        let (generics, bounds) =
+            (&sig.generics, sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates));
         let needs_sized = matches!(self.function.home, Home::Trait(_)) && passes_self_by_value(sig);
         let sized = needs_sized.then(|| code!(self.w=> Self: #rt::Sized));
         code!(self.w=> fn #name #generics(#inputs) -> #output where #(#bounds,)* #sized)
@@ -111,8 +120,10 @@ impl FunctionWriter<'_> {
 
     /// Binds `returns`. As the first `return`, it also makes later ones and `?` convert to that type.
     pub fn name_return_type(&self, is_returned: bool) -> TokenStream {
-        let (w, rt, returns, output) = (&self.w, &self.w.rt, &self.w.names.returns, self.return_type());
-        let first = is_returned.then(|| code!(w=> #[allow(unreachable_code)] if false { return #returns.any(); }));
+        let (w, rt, returns, output) =
+            (&self.w, &self.w.rt, &self.w.names.returns, self.return_type());
+        let first = is_returned
+            .then(|| code!(w=> #[allow(unreachable_code)] if false { return #returns.any(); }));
         code!(w=> let #returns = #rt::Witness::<#output>::unknown(); #first)
     }
 
@@ -139,14 +150,20 @@ impl FunctionWriter<'_> {
     }
 
     pub fn own_path(&self) -> TokenStream {
-        let (path, turbofish) = (self.path_in(self.function.trait_path(), &self.function.sig().ident), self.turbofish());
+        let (path, turbofish) = (
+            self.path_in(self.function.trait_path(), &self.function.sig().ident),
+            self.turbofish(),
+        );
         quote!(#path #turbofish)
     }
 
     /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
     pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
         let (w, rt, own, path) = (&self.w, &self.w.rt, &self.w.names.own, self.own_path());
-        let tie = self.function.takes_impl_trait().then(|| w.dead(&code!(w=> #rt::tie(&#arguments, *#own);)));
+        let tie = self
+            .function
+            .takes_impl_trait()
+            .then(|| w.dead(&code!(w=> #rt::tie(&#arguments, *#own);)));
         code!(w=> #[allow(deprecated)] let #own = &#path; #tie)
     }
 
@@ -172,18 +189,24 @@ impl FunctionWriter<'_> {
     pub fn entry_attributes(&self, body_moves: bool) -> Vec<Attribute> {
         let outer = |attr: &Attribute| Attribute { style: AttrStyle::Outer, ..attr.clone() };
         let attrs = self.function.source.attrs.iter();
-        attrs.map(|attr| as_allowed(attr).filter(|_| body_moves).unwrap_or_else(|| outer(attr))).collect()
+        attrs
+            .map(|attr| as_allowed(attr).filter(|_| body_moves).unwrap_or_else(|| outer(attr)))
+            .collect()
     }
 
     /// The attributes of a hidden function. Those that are about code go with the body.
     pub fn hidden_attributes(&self, holds_body: bool) -> TokenStream {
         let attrs = self.entry_attributes(true);
-        let is_named = |attr: &Attribute, names: &[&str]| names.iter().any(|name| is_attribute(attr, name));
+        let is_named =
+            |attr: &Attribute, names: &[&str]| names.iter().any(|name| is_attribute(attr, name));
         let kept = attrs.iter().filter(|attr| {
-            is_named(attr, LINT_LEVELS) || is_named(attr, &["link_section"]) || holds_body && is_named(attr, &["inline", "cold"])
+            is_named(attr, LINT_LEVELS)
+                || is_named(attr, &["link_section"])
+                || holds_body && is_named(attr, &["inline", "cold"])
         });
         let inline = (!holds_body).then(|| code!(self.w=> #[inline]));
-        let deprecated = self.function.has_attribute("deprecated").then(|| code!(self.w=> #[allow(deprecated)]));
+        let deprecated =
+            self.function.has_attribute("deprecated").then(|| code!(self.w=> #[allow(deprecated)]));
         code!(self.w=> #[doc(hidden)] #inline #deprecated #(#kept)*)
     }
 }
@@ -193,7 +216,8 @@ fn as_allowed(attr: &Attribute) -> Option<Attribute> {
     let Meta::List(list) = &attr.meta else {
         return None;
     };
-    let level = list.path.get_ident().filter(|level| LINT_LEVELS.iter().any(|name| level == name))?;
+    let level =
+        list.path.get_ident().filter(|level| LINT_LEVELS.iter().any(|name| level == name))?;
     let level = if level == "expect" { Ident::new("allow", level.span()) } else { level.clone() };
     let lints = &list.tokens;
     Some(parse_quote!(#[#level(#lints)]))

@@ -24,9 +24,14 @@ pub fn grower(f: &FunctionWriter) -> TokenStream {
 }
 
 /// `statements`, which take the parameters from `values`, after the check.
-pub fn checked(f: &FunctionWriter, values: &[TokenStream], statements: &TokenStream) -> TokenStream {
+pub fn checked(
+    f: &FunctionWriter,
+    values: &[TokenStream],
+    statements: &TokenStream,
+) -> TokenStream {
     let (w, rt, Names { body, returns, .. }) = (&f.w, &f.w.rt, &f.w.names);
-    let (grower, capture, name_return_type) = (grower(f), f.capture_self(), f.name_return_type(true));
+    let (grower, capture, name_return_type) =
+        (grower(f), f.capture_self(), f.name_return_type(true));
     match f.layout().stack_check {
         StackCheck::None => statements.clone(),
         // The `if` stands here and not in the runtime, where it would be one function on every cycle.
@@ -46,14 +51,23 @@ pub fn checked(f: &FunctionWriter, values: &[TokenStream], statements: &TokenStr
             let (mut sig, turbofish) = (f.plain_signature(true, true).sig, f.turbofish());
             sig.ident = body.clone();
             let attrs = f.entry_attributes(true).into_iter();
-            let attrs = attrs.filter(|attr| ["track_caller", "link_section", "target_feature"].iter().any(|name| crate::input::function::is_attribute(attr, name)));
+            let attrs = attrs.filter(|attr| {
+                ["track_caller", "link_section", "target_feature"]
+                    .iter()
+                    .any(|name| crate::input::function::is_attribute(attr, name))
+            });
             let statements = call_again(f, values, &quote!(#body #turbofish), statements);
             code!(w=> #(#attrs)* #sig { #statements } unsafe { #body #turbofish(#(#values),*) })
         }
     }
 }
 
-fn call_again(f: &FunctionWriter, values: &[TokenStream], path: &TokenStream, statements: &TokenStream) -> TokenStream {
+fn call_again(
+    f: &FunctionWriter,
+    values: &[TokenStream],
+    path: &TokenStream,
+    statements: &TokenStream,
+) -> TokenStream {
     let (w, rt, own, function) = (&f.w, &f.w.rt, &f.w.names.own, f.function);
     let (grower, output) = (grower(f), f.return_type());
     let tie = w.dead(&code!(w=> let _: #output = unsafe { #own(#(#values),*) };));
@@ -64,8 +78,14 @@ fn call_again(f: &FunctionWriter, values: &[TokenStream], path: &TokenStream, st
         let pointer = code!(w=> unsafe #abi fn(#(#blanks),*) -> _);
         callee = code!(w=> #rt::relabel::<#pointer, #pointer>(#own));
     }
-    let may_be_another = f.layout().stack_check == StackCheck::CallAgain && function.is_alone && (function.is_free() || function.may_be_in_trait_impl());
-    let is_this_one = if may_be_another { code!(w=> #rt::is_in_this_impl(&#own, || ())) } else { code!(w=> true) };
+    let may_be_another = f.layout().stack_check == StackCheck::CallAgain
+        && function.is_alone
+        && (function.is_free() || function.may_be_in_trait_impl());
+    let is_this_one = if may_be_another {
+        code!(w=> #rt::is_in_this_impl(&#own, || ()))
+    } else {
+        code!(w=> true)
+    };
     code! {w=>
         #[allow(unreachable_code)]
         if !#rt::has_room() && #rt::needs_segment() {

@@ -49,7 +49,11 @@ impl Writer {
 
     pub fn answer(&self, holds: bool) -> TokenStream {
         let rt = &self.rt;
-        if holds { code!(self=> #rt::Yes) } else { code!(self=> #rt::No) }
+        if holds {
+            code!(self=> #rt::Yes)
+        } else {
+            code!(self=> #rt::No)
+        }
     }
 
     /// Names for the parameters in `range`.

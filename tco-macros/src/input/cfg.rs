@@ -25,7 +25,9 @@ pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
     attributes(item)?.retain(|attr| {
         let is_note = attr.path().is_ident(names::CFG_NOTE);
         was_asked |= is_note;
-        holding.extend(is_note.then(|| attr.parse_args::<LitStr>().ok()).flatten().map(|text| text.value()));
+        holding.extend(
+            is_note.then(|| attr.parse_args::<LitStr>().ok()).flatten().map(|text| text.value()),
+        );
         // The item's own conditions hold, or it would not be here. Rust 1.86 still passes them in.
         !is_note && !attr.path().is_ident("cfg")
     });
@@ -65,7 +67,9 @@ fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> 
 }
 
 fn is_disabled(attr: &Attribute) -> bool {
-    attr.meta.require_list().is_ok_and(|list| list.path.is_ident("cfg") && text_of(&list.tokens) == "any()")
+    attr.meta
+        .require_list()
+        .is_ok_and(|list| list.path.is_ident("cfg") && text_of(&list.tokens) == "any()")
 }
 
 struct OpenConditions(Vec<TokenStream>);
@@ -73,7 +77,9 @@ struct OpenConditions(Vec<TokenStream>);
 impl VisitMut for OpenConditions {
     fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
         let open = open_condition(attr).map(|(condition, _)| condition);
-        let is_settled = |condition: &_| attr.path().is_ident("cfg") && matches!(&*text_of(condition), "all()" | "any()");
+        let is_settled = |condition: &_| {
+            attr.path().is_ident("cfg") && matches!(&*text_of(condition), "all()" | "any()")
+        };
         self.0.extend(open.filter(|condition| !is_settled(condition)));
     }
 }
@@ -85,13 +91,16 @@ impl VisitMut for Settle {
     fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
         for attr in std::mem::take(attrs) {
             let with_meta = |meta| Attribute { meta, ..attr.clone() };
-            let holds = |condition| text_of(condition) == "all()" || self.0.contains(&text_of(condition));
+            let holds =
+                |condition| text_of(condition) == "all()" || self.0.contains(&text_of(condition));
             match &open_condition(&attr) {
                 None => attrs.push(attr),
                 Some((condition, Some(metas))) if holds(condition) => {
                     attrs.extend(metas.iter().cloned().map(with_meta))
                 }
-                Some((condition, None)) if holds(condition) => attrs.push(with_meta(parse_quote!(cfg(all())))),
+                Some((condition, None)) if holds(condition) => {
+                    attrs.push(with_meta(parse_quote!(cfg(all()))))
+                }
                 Some((_, None)) => attrs.push(with_meta(parse_quote!(cfg(any())))),
                 Some(_) => {}
             }

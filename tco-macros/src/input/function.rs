@@ -159,7 +159,8 @@ impl Function {
         let mut path = path.clone();
         let is_lifetime = |argument: &_| matches!(argument, GenericArgument::Lifetime(_));
         for segment in &mut path.segments {
-            if let PathArguments::AngleBracketed(generics) = std::mem::take(&mut segment.arguments) {
+            if let PathArguments::AngleBracketed(generics) = std::mem::take(&mut segment.arguments)
+            {
                 generics.args.iter().all(is_lifetime).then_some(())?;
             }
         }
@@ -168,8 +169,12 @@ impl Function {
 
     /// Whether this is, or may be, `Drop::drop`, which no code can name.
     pub fn may_be_destructor(&self) -> bool {
-        let may_be_in_drop = self.may_be_in_trait_impl() || self.trait_path().is_some_and(|path| last_name(path) == "Drop");
-        may_be_in_drop && self.name == "drop" && self.arity() == 1 && self.receives() == Some(Receives::Unique)
+        let may_be_in_drop = self.may_be_in_trait_impl()
+            || self.trait_path().is_some_and(|path| last_name(path) == "Drop");
+        may_be_in_drop
+            && self.name == "drop"
+            && self.arity() == 1
+            && self.receives() == Some(Receives::Unique)
     }
 
     pub fn is_public(&self) -> bool {
@@ -268,7 +273,9 @@ impl Source {
             || self.sig.receiver().is_some()
             || mentions(&self.sig, "Self")
             || self.has_outer_lifetime()
-            || options.non_tail == NonTail::Grow && mentions(&self.sig, "T") && !mentions(&self.sig.generics, "T")
+            || options.non_tail == NonTail::Grow
+                && mentions(&self.sig, "T")
+                && !mentions(&self.sig.generics, "T")
     }
 
     fn has_outer_lifetime(&self) -> bool {

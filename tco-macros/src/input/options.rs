@@ -49,7 +49,9 @@ impl Options {
         if options.non_tail == NonTail::Grow {
             options.non_tail = NonTail::Mixed;
         }
-        if let Err(error) = syn::meta::parser(|meta| options.set(&meta, &mut given)).parse2(arguments) {
+        if let Err(error) =
+            syn::meta::parser(|meta| options.set(&meta, &mut given)).parse2(arguments)
+        {
             errors.push(error);
             // The misspelt option may have been one that allows such calls.
             options.non_tail = NonTail::Mixed;
@@ -83,7 +85,8 @@ impl Options {
     fn set(&mut self, meta: &ParseNestedMeta, given: &mut Vec<String>) -> syn::Result<()> {
         let name = meta.path.to_token_stream().to_string();
         given.push(name.clone());
-        let eliminating = given.iter().find(|name| matches!(name.as_str(), "mixed" | "deep" | "local"));
+        let eliminating =
+            given.iter().find(|name| matches!(name.as_str(), "mixed" | "deep" | "local"));
         if let Some(other) = eliminating.filter(|_| given.iter().any(|name| name == "grow")) {
             return Err(meta.error(format!(
                 "`grow` eliminates no call, and `{other}` does; keep one of them"
@@ -121,7 +124,10 @@ impl Options {
     }
 
     fn crate_path(&self) -> TokenStream {
-        self.krate.as_ref().map_or_else(|| quote::quote_spanned!(proc_macro2::Span::mixed_site()=> ::tco), ToTokens::to_token_stream)
+        self.krate.as_ref().map_or_else(
+            || quote::quote_spanned!(proc_macro2::Span::mixed_site()=> ::tco),
+            ToTokens::to_token_stream,
+        )
     }
 
     /// The path to the helpers of generated code.

@@ -8,12 +8,16 @@ use syn::{Error, FnArg, ImplItemFn, Item, ItemFn, Token, Type};
 use super::syntax::regroup;
 
 pub fn parse_item(tokens: &TokenStream) -> syn::Result<Item> {
-    let parse = |tokens: TokenStream| syn::parse2(tokens.clone()).or_else(|error| {
-        // Only a method can be a `default fn`.
-        let ImplItemFn { attrs, vis, modifiers, sig, block } = syn::parse2(tokens).map_err(|_| error)?;
-        Ok(Item::Fn(ItemFn { attrs, vis, modifiers, sig, block: Box::new(block) }))
-    });
-    parse(tokens.clone()).or_else(|error: Error| parse(from_edition_2015(tokens.clone())).map_err(|_| error))
+    let parse = |tokens: TokenStream| {
+        syn::parse2(tokens.clone()).or_else(|error| {
+            // Only a method can be a `default fn`.
+            let ImplItemFn { attrs, vis, modifiers, sig, block } =
+                syn::parse2(tokens).map_err(|_| error)?;
+            Ok(Item::Fn(ItemFn { attrs, vis, modifiers, sig, block: Box::new(block) }))
+        })
+    };
+    parse(tokens.clone())
+        .or_else(|error: Error| parse(from_edition_2015(tokens.clone())).map_err(|_| error))
 }
 
 /// The item as later editions would write it: with `r#` before a name that has become a keyword,
@@ -27,7 +31,9 @@ fn from_edition_2015(tokens: TokenStream) -> TokenStream {
             is_in_signature |= word == "fn" && is_before_name;
             match word.to_string().as_str() {
                 "dyn" if is_before_name => token.clone(),
-                name @ ("async" | "await" | "dyn" | "try") => Ident::new_raw(name, word.span()).into(),
+                name @ ("async" | "await" | "dyn" | "try") => {
+                    Ident::new_raw(name, word.span()).into()
+                }
                 _ => token.clone(),
             }
         }

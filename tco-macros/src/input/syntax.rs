@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Macro, Path, Token, Type};
+use syn::{Expr, Macro, Pat, Path, Token, Type};
 
 pub const PRIMITIVE_TYPES: &[&str] = &[
     "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
@@ -85,6 +85,11 @@ pub fn bare_type(ty: &Type) -> &Type {
     }
 }
 
+/// Whether a pattern moves the whole value into one variable.
+pub fn is_name(pattern: &Pat) -> bool {
+    matches!(pattern, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none())
+}
+
 /// The variable that an expression is, if it is only a name.
 pub fn variable(expr: &Expr) -> Option<&Ident> {
     match bare(expr) {
@@ -140,9 +145,7 @@ pub fn replace_self_type(tokens: TokenStream, ty: &TokenStream) -> TokenStream {
 pub type MacroArguments = Vec<(Expr, TokenStream)>;
 
 pub fn macro_arguments(mac: &Macro) -> Option<MacroArguments> {
-    fn split<Separator: syn::parse::Parse + ToTokens>(
-        mac: &Macro,
-    ) -> Option<MacroArguments> {
+    fn split<Separator: syn::parse::Parse + ToTokens>(mac: &Macro) -> Option<MacroArguments> {
         let list = mac.parse_body_with(Punctuated::<Expr, Separator>::parse_terminated);
         let pairs = list.ok()?.into_pairs().map(|pair| pair.into_tuple());
         Some(pairs.map(|(expr, after)| (expr, quote::quote!(#after))).collect())

@@ -2,12 +2,17 @@
 
 use proc_macro2::Ident;
 use quote::ToTokens;
-use syn::{AngleBracketedGenericArguments, Expr, ExprPath, GenericArgument, PathArguments, ReceiverKind, Type};
+use syn::{
+    AngleBracketedGenericArguments, Expr, ExprPath, GenericArgument, PathArguments, ReceiverKind,
+    Type,
+};
 
 use super::site::{Probe, Sampling};
 use crate::input::function::{Function, Home};
+use crate::input::syntax::{
+    bare, bare_type, is_capitalised, last_name, mentions, name_of, PRIMITIVE_TYPES,
+};
 use crate::scan::{Binding, Call, Callee};
-use crate::input::syntax::{bare, bare_type, is_capitalised, last_name, mentions, name_of, PRIMITIVE_TYPES};
 
 /// Names that the compiler also knows in a way that can make importing them an error.
 fn is_built_in(name: &str) -> bool {
@@ -98,7 +103,8 @@ pub enum IsSelf {
 
 pub fn is_self(function: &Function, call: &Call) -> IsSelf {
     let has_own_name = call.name().is_some_and(|name| name_of(name) == function.name);
-    let is_unnameable = function.may_be_destructor() && (!call.on_self || function.trait_path().is_some());
+    let is_unnameable =
+        function.may_be_destructor() && (!call.on_self || function.trait_path().is_some());
     if !has_own_name || call.arity != function.arity() || is_unnameable {
         return IsSelf::No;
     }
@@ -153,7 +159,8 @@ pub fn probe(function: Option<&Function>, call: &Call, is_member: bool) -> Optio
     if is_capitalised(&name_of(name)) && !is_member {
         return None;
     }
-    let sibling = || (!function.is_some_and(Function::is_free)).then(|| Probe::Sibling(name.clone()));
+    let sibling =
+        || (!function.is_some_and(Function::is_free)).then(|| Probe::Sibling(name.clone()));
     let Callee::Path(path, binding) = &call.callee else {
         return sibling().filter(|_| call.on_self);
     };
@@ -174,7 +181,11 @@ fn free_probe(path: &ExprPath, binding: Binding) -> Option<Probe> {
     match (qualifier(path), binding) {
         (_, Binding::Variable) => None,
         (Qualifier::Modules(modules), _) if is_standard_library(&modules) => None,
-        (Qualifier::None, _) if binding == Binding::MaybeVariable || is_built_in(&name_of(name)) => Some(Probe::Lookup(name.clone())),
+        (Qualifier::None, _)
+            if binding == Binding::MaybeVariable || is_built_in(&name_of(name)) =>
+        {
+            Some(Probe::Lookup(name.clone()))
+        }
         _ => {
             let mut path = path.path.clone();
             path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
@@ -199,7 +210,9 @@ pub fn handler(function: &Expr) -> Option<Finder<'_>> {
         _ if names_a_trait || is_capitalised(&last_name(&path.path)) => None,
         Qualifier::SelfType | Qualifier::Type(_) => Some(Finder::Method(path)),
         // One name may be a variable.
-        Qualifier::None if path.path.get_ident().is_some() => Some(Finder::Companion(free_probe(path, Binding::MaybeVariable)?, path)),
+        Qualifier::None if path.path.get_ident().is_some() => {
+            Some(Finder::Companion(free_probe(path, Binding::MaybeVariable)?, path))
+        }
         _ => Some(Finder::Companion(free_probe(path, Binding::Outer)?, path)),
     }
 }
@@ -218,8 +231,14 @@ pub fn sampling(function: Option<&Function>, call: &Call) -> Sampling {
     };
     // A method that intercepts is most often this same method of a trait, with the same generics.
     let has_own_name = call.name().is_some_and(|name| name_of(name) == function.name);
-    let generics: Vec<_> = function.generic_names().into_iter().map(Ident::to_string).chain(["impl".to_owned()]).collect();
-    let is_generic = |ty: &Option<&Type>| has_own_name && generics.iter().any(|generic| mentions(ty, generic));
+    let generics: Vec<_> = function
+        .generic_names()
+        .into_iter()
+        .map(Ident::to_string)
+        .chain(["impl".to_owned()])
+        .collect();
+    let is_generic =
+        |ty: &Option<&Type>| has_own_name && generics.iter().any(|generic| mentions(ty, generic));
     let numbered = function.parameter_types().enumerate().filter(|(_, ty)| is_generic(ty));
     Sampling { steps, generic_arguments: numbered.map(|(index, _)| index).collect() }
 }

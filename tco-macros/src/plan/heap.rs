@@ -95,22 +95,31 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
     let is_self = callee::is_self(function, call);
     if !wants_frames(function) && !cycles.protects(caller) || obstacle(function).is_some() {
         // A `deep` function that can have no frames must not recurse through another receiver either.
-        let uses_stack = wants_frames(function) && call.position == Position::Inner && is_self == IsSelf::Maybe;
-        let refusal = obstacle(function).filter(|_| uses_stack).map(|problem| Refusal { problem, advice: "this call uses the stack".to_owned() });
+        let uses_stack =
+            wants_frames(function) && call.position == Position::Inner && is_self == IsSelf::Maybe;
+        let refusal = obstacle(function)
+            .filter(|_| uses_stack)
+            .map(|problem| Refusal { problem, advice: "this call uses the stack".to_owned() });
         site.checks.extend(refuse::self_question(context).zip(refusal));
         return Ok(site);
     }
-    let is_protected = |edge: &&Edge| cycles.protects(caller) && cycles.components[edge.target] == cycles.components[caller];
+    let is_protected = |edge: &&Edge| {
+        cycles.protects(caller) && cycles.components[edge.target] == cycles.components[caller]
+    };
     let edges: Vec<_> = context.edges().iter().filter(is_protected).collect();
     // A path such as `crate::f` may name the function, but the graph cannot tell.
     if edges.is_empty() && is_self != IsSelf::No && call.position == Position::Inner {
-        site.checks.extend(refuse::self_question(context).map(|question| (question, as_written(function))));
+        site.checks.extend(
+            refuse::self_question(context).map(|question| (question, as_written(function))),
+        );
     }
     let only_loops = site.may_loop() && !site.may_exit();
     for edge in edges.into_iter().filter(|edge| !(only_loops && edge.target == caller)) {
         let target = &graph.functions[edge.target];
-        let is_certain = !call.is_method() || call.on_self && same_tokens(function.receiver_type(), target.receiver_type());
-        let (by_name, reaches) = (edge.certainty != Certainty::IfReceiver, refuse::reaches(context, edge.target));
+        let is_certain = !call.is_method()
+            || call.on_self && same_tokens(function.receiver_type(), target.receiver_type());
+        let (by_name, reaches) =
+            (edge.certainty != Certainty::IfReceiver, refuse::reaches(context, edge.target));
         match call.position {
             Position::InClosure if by_name => return Err(format!("{IN_CLOSURE}; {USE_A_LOOP}")),
             _ if call.is_in_tokens && by_name => {
@@ -118,10 +127,13 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
             }
             _ if call.is_in_tokens => {}
             Position::InClosure => {
-                let refusal = Refusal { problem: IN_CLOSURE.to_owned(), advice: USE_A_LOOP.to_owned() };
+                let refusal =
+                    Refusal { problem: IN_CLOSURE.to_owned(), advice: USE_A_LOOP.to_owned() };
                 site.checks.extend(reaches.map(|question| (question, refusal)));
             }
-            _ if !is_certain && call.turbofish().is_some() => site.checks.extend(reaches.map(|question| (question, as_written(target)))),
+            _ if !is_certain && call.turbofish().is_some() => {
+                site.checks.extend(reaches.map(|question| (question, as_written(target))))
+            }
             _ if is_certain || reaches.is_some() => {
                 let is_tail = site.may_exit() && return_type(function) == return_type(target);
                 site.heap.push(HeapCall { target: edge.target, is_tail, is_certain });
@@ -131,7 +143,8 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
     }
     if let Some(at) = site.heap.iter().position(|call| call.is_certain) {
         (site.heap, site.jump) = (vec![site.heap.swap_remove(at)], Jump::None);
-        site.checks.extend((is_self == IsSelf::UnlessHidden).then(|| refuse::hidden_by_macro(function)));
+        site.checks
+            .extend((is_self == IsSelf::UnlessHidden).then(|| refuse::hidden_by_macro(function)));
     }
     Ok(site)
 }

@@ -10,7 +10,8 @@ use crate::input::function::{Function, Home, Receives, MAX_ARGUMENTS};
 use crate::input::syntax::{is_capitalised, name_of, same_tokens};
 use crate::scan::{Call, Callee};
 
-const AS_ORDINARY: &str = "to make an ordinary call, bind its result first: `let result = ..; result`";
+const AS_ORDINARY: &str =
+    "to make an ordinary call, bind its result first: `let result = ..; result`";
 const WRITE_TAIL: &str = "write `tail!(..)` around it";
 
 /// With `probes_types`, `Type::f(..)` is asked whether it is an annotated method of `Self`.
@@ -19,7 +20,10 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
     let mut site = Site::default();
     if function.only_grows() {
         return match call.is_marked() {
-            true => Err("`grow` eliminates no call; write `#[tco(mixed)]`, or remove `tail!`".to_owned()),
+            true => {
+                Err("`grow` eliminates no call; write `#[tco(mixed)]`, or remove `tail!`"
+                    .to_owned())
+            }
             false => Ok(site),
         };
     }
@@ -27,7 +31,8 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
         (SelfCall::Certain(jump), _) => jump,
         (own, true) => Jump::Link(marked(context, own != SelfCall::No)?),
         (own, false) => {
-            let may_be_other = own != SelfCall::MaybeHidden && (probes_types || !names_a_type(call));
+            let may_be_other =
+                own != SelfCall::MaybeHidden && (probes_types || !names_a_type(call));
             let mut link = Link { form: form(context), ..ordinary_link() };
             if may_be_other && !function.options.local && !function.returns_impl_trait() {
                 other_call(context, &mut link, &mut site)?;
@@ -35,7 +40,11 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
             if own != SelfCall::No {
                 add_own_way(context, &mut link);
             }
-            if link.ways.is_empty() { Jump::None } else { Jump::Link(link) }
+            if link.ways.is_empty() {
+                Jump::None
+            } else {
+                Jump::Link(link)
+            }
         }
     };
     if !call.is_marked() {
@@ -49,13 +58,16 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
 pub fn probes_other_types<'a>(calls: impl Iterator<Item = Context<'a>> + Clone) -> bool {
     let mut tail_calls = calls.filter(|context| context.call.position.is_tail());
     let is_lone_loop = |context: Context| {
-        matches!(context.function.home, Home::UnseenImpl) && callee::is_self(context.function, context.call) != IsSelf::No
+        matches!(context.function.home, Home::UnseenImpl)
+            && callee::is_self(context.function, context.call) != IsSelf::No
     };
-    !tail_calls.clone().any(is_lone_loop) || tail_calls.any(|context| site(context, false).is_ok_and(|site| site.may_exit()))
+    !tail_calls.clone().any(is_lone_loop)
+        || tail_calls.any(|context| site(context, false).is_ok_and(|site| site.may_exit()))
 }
 
 fn names_a_type(call: &Call) -> bool {
-    matches!(&call.callee, Callee::Path(path, _) if matches!(qualifier(path), Qualifier::Type(_))) && !call.on_self
+    matches!(&call.callee, Callee::Path(path, _) if matches!(qualifier(path), Qualifier::Type(_)))
+        && !call.on_self
 }
 
 fn makes_descriptors(function: &Function) -> bool {
@@ -63,7 +75,14 @@ fn makes_descriptors(function: &Function) -> bool {
 }
 
 fn ordinary_link() -> Link {
-    Link { form: Form::Function, ways: Vec::new(), otherwise: Otherwise::Ordinary, only_if: Vec::new(), receives: None, owner: None }
+    Link {
+        form: Form::Function,
+        ways: Vec::new(),
+        otherwise: Otherwise::Ordinary,
+        only_if: Vec::new(),
+        receives: None,
+        owner: None,
+    }
 }
 
 enum SelfCall {
@@ -96,17 +115,30 @@ fn self_call(context: Context, site: &mut Site) -> SelfCall {
     match callee::is_self(function, call) {
         IsSelf::No => SelfCall::No,
         // The hidden methods that `tail!` uses cover another `Self` too.
-        _ if call.is_marked() && call.is_method() && !call.on_self && makes_descriptors(function) => SelfCall::No,
-        IsSelf::ByName if keeps_generics && !matches!(function.home, Home::TraitImpl(..)) => SelfCall::Certain(Jump::Loop),
+        _ if call.is_marked()
+            && call.is_method()
+            && !call.on_self
+            && makes_descriptors(function) =>
+        {
+            SelfCall::No
+        }
+        IsSelf::ByName if keeps_generics && !matches!(function.home, Home::TraitImpl(..)) => {
+            SelfCall::Certain(Jump::Loop)
+        }
         IsSelf::UnlessHidden if keeps_generics && function.twin_obstacle().is_some() => {
             site.checks.push(refuse::hidden_by_macro(function));
             SelfCall::Certain(Jump::Loop)
         }
         IsSelf::UnlessHidden if keeps_generics => SelfCall::MaybeHidden,
         _ if cannot_be_compared => {
-            let problem = format!("this call to `{}` cannot be eliminated as it is written", function.name);
+            let problem =
+                format!("this call to `{}` cannot be eliminated as it is written", function.name);
             let refusal = Refusal { problem, advice: refuse::write_by_path(function) };
-            site.checks.extend(refuse::self_question(context).filter(|_| !call.is_marked()).map(|question| (question, refusal)));
+            site.checks.extend(
+                refuse::self_question(context)
+                    .filter(|_| !call.is_marked())
+                    .map(|question| (question, refusal)),
+            );
             SelfCall::No
         }
         _ if function.is_const() => SelfCall::Certain(Jump::ConstLoop),
@@ -119,7 +151,9 @@ fn add_own_way(context: Context, link: &mut Link) {
     link.ways.push(Way::Own);
     if call.is_method() {
         // Only the arguments tell which impl of a generic trait `self.m(..)` goes to.
-        let is_named = call.on_self && matches!(function.home, Home::TraitImpl(..)) && function.sig().abi.is_none();
+        let is_named = call.on_self
+            && matches!(function.home, Home::TraitImpl(..))
+            && function.sig().abi.is_none();
         link.form = if is_named { Form::NamedMethod } else { Form::UnnamedMethod };
         link.receives = function.receives();
     }
@@ -137,9 +171,12 @@ fn form(context: Context) -> Form {
         matches!((&function.home, &target.home), (Home::Inherent(a), Home::Inherent(b)) if same_tokens(a, b))
             && function.module == target.module
             && function.receives() == target.receives()
-            && (function.receives() != Some(Receives::Owned) || same_tokens(function.receiver_type(), target.receiver_type()))
+            && (function.receives() != Some(Receives::Owned)
+                || same_tokens(function.receiver_type(), target.receiver_type()))
     };
-    match !call.is_method() || member(context).is_some_and(|edge| is_found_first(&graph.functions[edge.target])) {
+    match !call.is_method()
+        || member(context).is_some_and(|edge| is_found_first(&graph.functions[edge.target]))
+    {
         true => Form::Function,
         false => Form::UnnamedMethod,
     }
@@ -170,11 +207,23 @@ pub fn marked_call(call: &Call) -> Result<Site, String> {
     Ok(Site { jump: Jump::Link(link), sampling: callee::sampling(None, call), ..Site::default() })
 }
 
-fn marked_link(call: &Call, probe: Option<Probe>, may_be_own: bool, form: Form) -> Result<Link, String> {
+fn marked_link(
+    call: &Call,
+    probe: Option<Probe>,
+    may_be_own: bool,
+    form: Form,
+) -> Result<Link, String> {
     if call.arity > MAX_ARGUMENTS {
-        return Err(format!("`tail!` takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"));
+        return Err(format!(
+            "`tail!` takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"
+        ));
     }
-    let link = Link { form, otherwise: Otherwise::Impossible, owner: owner_in_path(call), ..ordinary_link() };
+    let link = Link {
+        form,
+        otherwise: Otherwise::Impossible,
+        owner: owner_in_path(call),
+        ..ordinary_link()
+    };
     if call.is_method() && !call.on_self {
         return Ok(Link { ways: vec![Way::Receiver], ..link });
     }
@@ -195,7 +244,8 @@ fn owner_in_path(call: &Call) -> Option<Path> {
     let mut owner = path.path.clone();
     owner.segments.pop();
     owner.segments.pop_punct();
-    (matches!(qualifier(path), Qualifier::Type(_)) && call.arity > 0 && !owner.segments.is_empty()).then_some(owner)
+    (matches!(qualifier(path), Qualifier::Type(_)) && call.arity > 0 && !owner.segments.is_empty())
+        .then_some(owner)
 }
 
 /// Plans a call that may go to another annotated function.
@@ -213,7 +263,9 @@ fn other_call(context: Context, link: &mut Link, site: &mut Site) -> Result<(), 
     if let Some(kind) = function.twin_obstacle() {
         return refuse_chain(context, kind, probe, site);
     }
-    let only_if = match member.filter(|edge| !graph.is_on_cycle(edge) && !may_be_dispatched_to(context, edge)) {
+    let only_if = match member
+        .filter(|edge| !graph.is_on_cycle(edge) && !may_be_dispatched_to(context, edge))
+    {
         Some(edge) => match graph.exits(edge.target, function) {
             Exits::Named(exits) if exits.is_empty() => return Ok(()),
             Exits::Named(exits) => exits,
@@ -224,9 +276,12 @@ fn other_call(context: Context, link: &mut Link, site: &mut Site) -> Result<(), 
     if call.arity > MAX_ARGUMENTS {
         return Ok(());
     }
-    let in_trait = member.map(|edge| edge.target).filter(|&target| graph.functions[target].trait_path().is_some());
+    let in_trait = member
+        .map(|edge| edge.target)
+        .filter(|&target| graph.functions[target].trait_path().is_some());
     let has_method_turbofish = call.is_method() && call.turbofish().is_some();
-    let is_out_of_reach = cannot_name_callee(context, &probe) || in_trait.is_some() && has_method_turbofish;
+    let is_out_of_reach =
+        cannot_name_callee(context, &probe) || in_trait.is_some() && has_method_turbofish;
     if is_out_of_reach && only_if.is_empty() {
         return Err(format!("{}; {WRITE_TAIL}", only_with_tail(call)));
     } else if is_out_of_reach || has_method_turbofish {
@@ -253,7 +308,12 @@ fn other_call(context: Context, link: &mut Link, site: &mut Site) -> Result<(), 
 /// cost a wrapper the right to lend its locals.
 fn may_be_dispatched_to(context: Context, edge: &Edge) -> bool {
     let Context { graph, function, call, .. } = context;
-    let has_same_state = |other: &Function| same_tokens(function.parameter_types().next().flatten(), other.parameter_types().next().flatten());
+    let has_same_state = |other: &Function| {
+        same_tokens(
+            function.parameter_types().next().flatten(),
+            other.parameter_types().next().flatten(),
+        )
+    };
     !call.lends && graph.dispatchers(edge.target).any(has_same_state)
 }
 
@@ -262,10 +322,14 @@ fn cannot_name_callee(context: Context, probe: &Probe) -> bool {
     let Context { graph, function, .. } = context;
     let Some(edge) = member(context) else {
         let edges = context.edges();
-        return matches!(probe, Probe::Sibling(_)) && !edges.is_empty() && edges.iter().all(|edge| graph.is_on_cycle(edge));
+        return matches!(probe, Probe::Sibling(_))
+            && !edges.is_empty()
+            && edges.iter().all(|edge| graph.is_on_cycle(edge));
     };
     let target = &graph.functions[edge.target];
-    target.trait_path().is_some() && !same_tokens(target.trait_path(), function.trait_path()) && !can_name_impl(function, target)
+    target.trait_path().is_some()
+        && !same_tokens(target.trait_path(), function.trait_path())
+        && !can_name_impl(function, target)
 }
 
 /// Plans for the case that a method of `Self` from outside the group is a trait's.
@@ -299,12 +363,14 @@ fn is_on_self_type(call: &Call) -> bool {
 /// In a function that can have no twin, a tail call is ordinary. That is safe if the chain ends there.
 fn refuse_chain(context: Context, kind: &str, probe: Probe, site: &mut Site) -> Result<(), String> {
     let Context { graph, function, .. } = context;
-    let problem = format!("this tail call cannot be eliminated, because `{}` is {kind}", function.name);
+    let problem =
+        format!("this tail call cannot be eliminated, because `{}` is {kind}", function.name);
     let advice = format!("such a function can eliminate only calls to itself; {AS_ORDINARY}");
     let probes = match member(context) {
         None => vec![probe],
         Some(edge) => {
-            let is_recursive = graph.cycle(edge, |edge| edge.is_tail && edge.is_by_name()).is_some();
+            let is_recursive =
+                graph.cycle(edge, |edge| edge.is_tail && edge.is_by_name()).is_some();
             match graph.exits(edge.target, function) {
                 Exits::Named(exits) if !is_recursive => exits,
                 _ => return Err(format!("{problem}; {advice}")),

@@ -29,7 +29,9 @@ pub enum StackCheck {
     /// The body is a closure, which is called in place or on the segment.
     Closure,
     /// The body is a future that checks when it is polled. A box lets it hold another of its kind.
-    Future { is_boxed: bool },
+    Future {
+        is_boxed: bool,
+    },
     /// The function calls itself on the segment. Unlike a closure, that keeps the caller's location,
     /// the section, and the inference of an `impl Trait`.
     CallAgain,
@@ -77,9 +79,19 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(function: &Function, survey: &Survey, sites: &[Site], is_on_heap: bool, has_late_errors: bool) -> Self {
-        let (exits, has_loop) = (sites.iter().any(Site::may_exit), sites.iter().any(Site::may_loop));
-        let can_move = !must_stay(function, exits) && !function.only_grows() && !function.options.local && function.twin_obstacle().is_none();
+    pub fn new(
+        function: &Function,
+        survey: &Survey,
+        sites: &[Site],
+        is_on_heap: bool,
+        has_late_errors: bool,
+    ) -> Self {
+        let (exits, has_loop) =
+            (sites.iter().any(Site::may_exit), sites.iter().any(Site::may_loop));
+        let can_move = !must_stay(function, exits)
+            && !function.only_grows()
+            && !function.options.local
+            && function.twin_obstacle().is_none();
         // Giving a function hidden items changes what may stand beside it, and what its callers may lend.
         let has_items_anyway = match function.home {
             Home::Module => !function.is_public() || has_loop,
@@ -96,16 +108,25 @@ impl Layout {
         let starts_chain = can_move && (exits || accepts_tail_in_macro);
         let is_touched = has_late_errors
             || survey.has_misplaced_tail
-            || survey.calls.iter().zip(sites).any(|(call, site)| call.is_marked() || !site.is_untouched());
+            || survey
+                .calls
+                .iter()
+                .zip(sites)
+                .any(|(call, site)| call.is_marked() || !site.is_untouched());
         let place = match starts_chain {
             _ if is_on_heap => Place::Heap,
-            true if function.trait_path().is_some() || function.may_be_in_trait_impl() && !exits => Place::ClosureTwin,
+            true if function.trait_path().is_some()
+                || function.may_be_in_trait_impl() && !exits =>
+            {
+                Place::ClosureTwin
+            }
             true => Place::Twin,
             false if is_touched => Place::InPlace,
             false => Place::AsWritten,
         };
         let mut questions = sites.iter().flat_map(|site| &site.checks);
-        let continues_chain = starts_chain && exits || questions.any(|(question, _)| matches!(question, Question::AnyContinuesChain(_)));
+        let continues_chain = starts_chain && exits
+            || questions.any(|(question, _)| matches!(question, Question::AnyContinuesChain(_)));
         let has_own_items = matches!(place, Place::Twin | Place::Heap);
         let takes_self_by_value = function.receives() == Some(Receives::Owned);
         Layout {
@@ -117,7 +138,8 @@ impl Layout {
             accepts_tail_in_macro,
             stack_check: stack_check(function, survey),
             hidden: hidden_items(function, continues_chain, has_own_items, has_loop),
-            is_polled: matches!(place, Place::Twin | Place::ClosureTwin) && (survey.hides_return || takes_self_by_value),
+            is_polled: matches!(place, Place::Twin | Place::ClosureTwin)
+                && (survey.hides_return || takes_self_by_value),
             guard: match function.home {
                 Home::TraitImpl(..) => Guard::NotShadowed,
                 // Hidden methods would not compile in a trait impl.
@@ -134,32 +156,47 @@ impl Layout {
 }
 
 fn takes_unique_reference(function: &Function) -> bool {
-    let is_unique = |ty: &Type| matches!(ty, Type::Reference(reference) if reference.mutability.is_some());
-    function.receives() == Some(Receives::Unique) || function.parameter_types().flatten().any(is_unique)
+    let is_unique =
+        |ty: &Type| matches!(ty, Type::Reference(reference) if reference.mutability.is_some());
+    function.receives() == Some(Receives::Unique)
+        || function.parameter_types().flatten().any(is_unique)
 }
 
 /// A destructor's entry cannot name itself, and a closure has neither a caller's location nor a section.
 fn must_stay(function: &Function, exits: bool) -> bool {
-    let would_be_closure = function.trait_path().is_some() || function.may_be_in_trait_impl() && !exits;
-    function.may_be_destructor() || would_be_closure && (seems_tracked(function) || function.has_attribute("link_section"))
+    let would_be_closure =
+        function.trait_path().is_some() || function.may_be_in_trait_impl() && !exits;
+    function.may_be_destructor()
+        || would_be_closure && (seems_tracked(function) || function.has_attribute("link_section"))
 }
 
 /// Whether the trait, which the attribute cannot see, is likely to declare `#[track_caller]`.
 fn seems_tracked(function: &Function) -> bool {
-    let is_index = function.trait_path().is_none_or(|path| last_name(path).starts_with("Index")) && matches!(function.name.as_str(), "index" | "index_mut");
+    let is_index = function.trait_path().is_none_or(|path| last_name(path).starts_with("Index"))
+        && matches!(function.name.as_str(), "index" | "index_mut");
     is_index || ["Location", "caller"].iter().all(|word| mentions(&function.source.body, word))
 }
 
-fn hidden_items(function: &Function, continues_chain: bool, has_own_items: bool, has_loop: bool) -> Option<HiddenItems> {
-    let obstacle = if continues_chain { function.twin_obstacle() } else { function.forwarding_obstacle() };
+fn hidden_items(
+    function: &Function,
+    continues_chain: bool,
+    has_own_items: bool,
+    has_loop: bool,
+) -> Option<HiddenItems> {
+    let obstacle =
+        if continues_chain { function.twin_obstacle() } else { function.forwarding_obstacle() };
     let has_twin = obstacle.is_none();
     let is_needed = match function.home {
         _ if function.options.local || function.only_grows() => false,
         // A re-export would carry the companion into a module of its name, as in `use parse::parse`.
         // That is not worth it for a function that cannot make a chain any longer. With a loop it
         // is there even if it has nothing to say, because it fails in an impl.
-        Home::Module => has_loop || continues_chain || has_own_items || has_twin && !function.is_public(),
-        Home::UnseenImpl | Home::Inherent(_) => continues_chain || has_own_items || has_twin && !function.may_be_in_trait_impl(),
+        Home::Module => {
+            has_loop || continues_chain || has_own_items || has_twin && !function.is_public()
+        }
+        Home::UnseenImpl | Home::Inherent(_) => {
+            continues_chain || has_own_items || has_twin && !function.may_be_in_trait_impl()
+        }
         Home::Trait(_) => function.forwarding_obstacle().is_none(),
         Home::TraitImpl(..) => false,
     };
@@ -176,15 +213,24 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
         return StackCheck::Future { is_boxed };
     }
     let returns_own_call = function.returns_impl_trait()
-        && survey.calls.iter().any(|call| call.position.is_tail() && call.name().is_some_and(|name| name_of(name) == function.name));
-    let returns_closure = function.returns_impl_trait() && ["Fn", "FnMut", "FnOnce"].iter().any(|name| mentions(&function.sig().output, name));
+        && survey.calls.iter().any(|call| {
+            call.position.is_tail()
+                && call.name().is_some_and(|name| name_of(name) == function.name)
+        });
+    let returns_closure = function.returns_impl_trait()
+        && ["Fn", "FnMut", "FnOnce"].iter().any(|name| mentions(&function.sig().output, name));
     let may_be_tracked = match function.home {
         // An impl may leave out a bound of its trait's method, and could then not call that method.
-        Home::TraitImpl(..) => seems_tracked(function) || !options.may_be_wrapped && !function.is_generic(),
+        Home::TraitImpl(..) => {
+            seems_tracked(function) || !options.may_be_wrapped && !function.is_generic()
+        }
         _ => function.may_be_in_trait_impl() && seems_tracked(function),
     };
-    let needs_own_frame = ["track_caller", "link_section"].iter().any(|name| function.has_attribute(name));
-    if function.may_be_destructor() || !(needs_own_frame || may_be_tracked || returns_closure || returns_own_call) {
+    let needs_own_frame =
+        ["track_caller", "link_section"].iter().any(|name| function.has_attribute(name));
+    if function.may_be_destructor()
+        || !(needs_own_frame || may_be_tracked || returns_closure || returns_own_call)
+    {
         StackCheck::Closure
     } else if function.is_alone && function.is_free() && !returns_own_call {
         StackCheck::InnerFunction

@@ -36,9 +36,20 @@ pub fn plan(functions: &[Function], surveys: &[Survey], errors: &mut Vec<Error>)
     (0..functions.len()).map(|caller| plan_function(&graph, &cycles, caller, errors)).collect()
 }
 
-fn plan_function(graph: &Graph, cycles: &heap::Cycles, caller: usize, errors: &mut Vec<Error>) -> Plan {
+fn plan_function(
+    graph: &Graph,
+    cycles: &heap::Cycles,
+    caller: usize,
+    errors: &mut Vec<Error>,
+) -> Plan {
     let (function, survey) = (&graph.functions[caller], &graph.surveys[caller]);
-    let contexts = (survey.calls.iter().enumerate()).map(|(index, call)| Context { graph, caller, index, function, call });
+    let contexts = (survey.calls.iter().enumerate()).map(|(index, call)| Context {
+        graph,
+        caller,
+        index,
+        function,
+        call,
+    });
     let probes_types = jump::probes_other_types(contexts.clone());
     let mut unless_tail = Vec::new();
     let plan_site = |context: Context| {
@@ -63,6 +74,7 @@ fn plan_function(graph: &Graph, cycles: &heap::Cycles, caller: usize, errors: &m
     };
     let mut sites: Vec<_> = contexts.map(plan_site).collect();
     nesting::bind_operands(&survey.calls, &mut sites);
-    let layout = Layout::new(function, survey, &sites, cycles.protects(caller), !unless_tail.is_empty());
+    let layout =
+        Layout::new(function, survey, &sites, cycles.protects(caller), !unless_tail.is_empty());
     Plan { sites, layout, unless_tail }
 }

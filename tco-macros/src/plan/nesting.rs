@@ -14,7 +14,8 @@ pub fn bind_operands(calls: &[Call], sites: &mut [Site]) {
         let copies = site.copies() > 1;
         site.binds_operands = copies && levels_below[index] >= 2;
         if let Some(parent) = calls[index].parent {
-            levels_below[parent] = levels_below[parent].max(levels_below[index] + usize::from(copies));
+            levels_below[parent] =
+                levels_below[parent].max(levels_below[index] + usize::from(copies));
         }
     }
 }

@@ -44,11 +44,17 @@ pub fn site(context: Context) -> Result<Site, String> {
                 None => continue,
             },
             _ if !graph.is_on_cycle(edge) => continue,
-            _ => (graph.cycle(edge, Edge::is_by_name), may_be_shadowed(function, &graph.functions[edge.target])),
+            _ => (
+                graph.cycle(edge, Edge::is_by_name),
+                may_be_shadowed(function, &graph.functions[edge.target]),
+            ),
         };
         if let Some(cycle) = cycle {
             let cycle = graph.describe(&cycle);
-            refuse(format!("this call {place}, and can lead back to its caller: {cycle}"), question)?;
+            refuse(
+                format!("this call {place}, and can lead back to its caller: {cycle}"),
+                question,
+            )?;
         }
     }
     Ok(site)
@@ -58,10 +64,12 @@ pub fn site(context: Context) -> Result<Site, String> {
 /// the one place where the compiler can confirm that cycle.
 pub fn closes_cycle(context: Context) -> Vec<(Question, Refusal)> {
     let graph = context.graph;
-    let edges = (context.edges().iter()).filter(|edge| edge.certainty == Certainty::IfReceiver && edge.target != edge.caller);
+    let edges = (context.edges().iter())
+        .filter(|edge| edge.certainty == Certainty::IfReceiver && edge.target != edge.caller);
     let check = |edge: &Edge| {
         let cycle = graph.cycle(edge, Edge::is_by_name)?;
-        let refuses = |step: &&Edge| graph.functions[step.caller].options.non_tail == NonTail::Refuse;
+        let refuses =
+            |step: &&Edge| graph.functions[step.caller].options.non_tail == NonTail::Refuse;
         let culprit = cycle.iter().filter(refuses).find(|step| step.is_stack_call)?;
         let problem = format!(
             "this call closes the cycle {}, on which the call in `{}` is not in tail position",
@@ -85,12 +93,18 @@ pub fn self_question(context: Context) -> Option<Question> {
 /// Whether a method call resolves to the member `target`, if the caller can name its type.
 pub fn reaches(context: Context, target: usize) -> Option<Question> {
     let member = &context.graph.functions[target];
-    member.receives().and(member.owner_seen_from(context.function)).map(|_| Question::Reaches(target))
+    member
+        .receives()
+        .and(member.owner_seen_from(context.function))
+        .map(|_| Question::Reaches(target))
 }
 
 /// For a call that is taken for a self call, although a macro could define another function.
 pub fn hidden_by_macro(function: &Function) -> (Question, Refusal) {
-    let problem = format!("a macro defines another `{}`, which `#[tco]` would take for this function", function.name);
+    let problem = format!(
+        "a macro defines another `{}`, which `#[tco]` would take for this function",
+        function.name
+    );
     (Question::PathIsNotOwn, Refusal { problem, advice: "rename one of the two".to_owned() })
 }
 
@@ -103,5 +117,6 @@ fn may_be_shadowed(function: &Function, target: &Function) -> Option<Question> {
     let is_in_own_impl = matches!(target.home, Home::TraitImpl(..))
         && same_tokens(target.trait_path(), function.trait_path())
         && target.owner() == function.owner();
-    (is_in_own_impl && !target.is_generic()).then(|| Question::NotShadowed(target.sig().ident.clone()))
+    (is_in_own_impl && !target.is_generic())
+        .then(|| Question::NotShadowed(target.sig().ident.clone()))
 }

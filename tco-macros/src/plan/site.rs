@@ -161,7 +161,9 @@ impl Site {
         let has_two_forms = match &self.jump {
             Jump::None | Jump::Loop => false,
             Jump::ConstLoop => true,
-            Jump::Link(link) => link.form != Form::Function && link.otherwise != Otherwise::Impossible,
+            Jump::Link(link) => {
+                link.form != Form::Function && link.otherwise != Otherwise::Impossible
+            }
         };
         1 + usize::from(has_two_forms) + self.heap.iter().filter(|call| !call.is_certain).count()
     }

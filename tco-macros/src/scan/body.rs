@@ -4,7 +4,10 @@ use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Block, Error, Expr, ExprMacro, FnArg, Label, Local, Macro, Pat, Path, Stmt, Type};
+use syn::{
+    Attribute, BinOp, Block, Error, Expr, ExprMacro, FnArg, Label, Local, Macro, Pat, Path, Stmt,
+    Type,
+};
 
 use super::call::{Awaited, Call, Callee, Position, Receiver, AS_VALUE};
 use super::macros::{self, is_call};
@@ -13,9 +16,12 @@ use super::scope::{Binding, Scope};
 use super::survey::{tag, MacroUse, Survey};
 use crate::input::function::Function;
 use crate::input::options::NonTail;
-use crate::input::syntax::{any_token, bare, bare_type, is_transparent_macro, last_name, macro_arguments, name_of, variable};
+use crate::input::syntax::{
+    any_token, bare, bare_type, is_transparent_macro, last_name, macro_arguments, name_of, variable,
+};
 
-const ONE_CALL: &str = "`tail!` takes one call, as in `tail!(handler(vm))` or `tail!(next.step(input))`";
+const ONE_CALL: &str =
+    "`tail!` takes one call, as in `tail!(handler(vm))` or `tail!(next.step(input))`";
 
 pub fn survey(function: &Function, errors: &mut Vec<Error>) -> Survey {
     let Some(mut body) = function.source.body.clone() else {
@@ -23,11 +29,14 @@ pub fn survey(function: &Function, errors: &mut Vec<Error>) -> Survey {
     };
     let mut scanner = Scanner::new(Some(function), errors);
     for input in &function.sig().inputs {
-        if let FnArg::Typed(typed) = input {
-            scanner.scope.bind_parameter(&typed.pat);
+        match input {
+            FnArg::Typed(typed) => scanner.scope.bind_parameter(&typed.pat),
+            FnArg::Receiver(receiver) => {
+                scanner.scope.bind(&receiver.self_token.into(), Binding::Variable)
+            }
         }
     }
-    scanner.parameters = scanner.scope.names().chain(["self".to_owned()]).collect();
+    scanner.parameters = scanner.scope.names().collect();
     scanner.block(&mut body, Position::Tail);
     Survey { body: Some(body), ..scanner.survey }
 }
@@ -70,7 +79,13 @@ struct Scanner<'a> {
 /// Positions: which expressions hand theirs on.
 impl<'a> Scanner<'a> {
     fn new(function: Option<&'a Function>, errors: &'a mut Vec<Error>) -> Self {
-        let here = Surroundings { operand: Position::Inner, parent: None, in_macro: false, in_tokens: false, may_hide_items: false };
+        let here = Surroundings {
+            operand: Position::Inner,
+            parent: None,
+            in_macro: false,
+            in_tokens: false,
+            may_hide_items: false,
+        };
         let (parameters, survey, scope, targets) = Default::default();
         Scanner { function, errors, here, parameters, survey, scope, targets }
     }
@@ -102,7 +117,10 @@ impl<'a> Scanner<'a> {
             this.scope.bind_items(&block.stmts);
             this.here.may_hide_items |= block.stmts.iter().any(macros::may_define_items);
             for (index, statement) in block.stmts.iter_mut().enumerate() {
-                this.statement(statement, if Some(index) == last { position } else { this.here.operand });
+                this.statement(
+                    statement,
+                    if Some(index) == last { position } else { this.here.operand },
+                );
             }
         });
     }
@@ -122,16 +140,22 @@ impl<'a> Scanner<'a> {
                 self.scope.bind_macro(&stmt.mac);
             }
             Stmt::Expr(expr, None) => self.expr(expr, position),
-            Stmt::Expr(expr, Some(_)) if position.is_tail() => self.expr(expr, Position::LastStatement),
+            Stmt::Expr(expr, Some(_)) if position.is_tail() => {
+                self.expr(expr, Position::LastStatement)
+            }
             Stmt::Expr(expr, Some(_)) => self.visit_expr_mut(expr),
         }
     }
 
     fn expr(&mut self, expr: &mut Expr, position: Position) {
         match expr {
-            Expr::Call(_) | Expr::MethodCall(_) if self.is_async() => self.call(expr, self.here.operand, None),
+            Expr::Call(_) | Expr::MethodCall(_) if self.is_async() => {
+                self.call(expr, self.here.operand, None)
+            }
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr, position, None),
-            Expr::Await(awaited) if position.is_tail() && is_call(&awaited.base) => self.call(expr, position, None),
+            Expr::Await(awaited) if position.is_tail() && is_call(&awaited.base) => {
+                self.call(expr, position, None)
+            }
             Expr::Macro(mac) if macros::is_tail(&mac.mac) => self.tail_macro(expr, position),
             Expr::Macro(mac) => self.macro_call(&mut mac.attrs, &mac.mac, position),
             Expr::Path(_) => self.mention(expr),
@@ -156,7 +180,8 @@ impl<'a> Scanner<'a> {
                     Some(label) => target.label.as_ref() == Some(&label.ident),
                     None => target.is_loop,
                 });
-                let position = target.map_or(self.here.operand, |target| self.jumped_to(target.position));
+                let position =
+                    target.map_or(self.here.operand, |target| self.jumped_to(target.position));
                 if let Some(value) = &mut jump.expr {
                     self.expr(value, position);
                 }
@@ -247,7 +272,11 @@ impl<'a> Scanner<'a> {
             pattern => (pattern, false),
         };
         if let (Pat::Ident(name), Some(origin)) = (pattern, origin) {
-            self.scope.set_origin(&name.ident, Some(Origin { is_raw: is_raw || origin.is_raw, ..origin }), depth);
+            self.scope.set_origin(
+                &name.ident,
+                Some(Origin { is_raw: is_raw || origin.is_raw, ..origin }),
+                depth,
+            );
         }
     }
 
@@ -301,9 +330,12 @@ impl Scanner<'_> {
         };
         let (keyword, mut call, mut boxed) = (awaited.await_token.span, bare(&awaited.base), None);
         // Under `mixed`, the box is how a call is kept ordinary.
-        let function = self.function.filter(|function| is_marked || function.options.non_tail != NonTail::Mixed);
+        let function = self
+            .function
+            .filter(|function| is_marked || function.options.non_tail != NonTail::Mixed);
         if let (Some((pin, inner)), Some(function)) = (box_pin(call), function) {
-            let name = self.describe(inner, Position::Tail).and_then(|call| call.name().map(name_of));
+            let name =
+                self.describe(inner, Position::Tail).and_then(|call| call.name().map(name_of));
             if name.as_ref() == Some(&function.name) {
                 (call, boxed) = (inner, Some(pin.clone()));
             }
@@ -314,27 +346,44 @@ impl Scanner<'_> {
 
     fn describe(&self, expr: &Expr, position: Position) -> Option<Call> {
         let (callee, first, arguments, parentheses) = match expr {
-            Expr::Call(call) => (self.callee(&call.func), call.args.first(), &call.args, call.paren_token),
+            Expr::Call(call) => {
+                (self.callee(&call.func), call.args.first(), &call.args, call.paren_token)
+            }
             Expr::MethodCall(call) => {
-                let (name, turbofish, receiver) = (call.method.clone(), call.turbofish.clone(), Receiver::of(call));
-                (Callee::Method { name, turbofish, receiver }, Some(&*call.receiver), &call.args, call.paren_token)
+                let (name, turbofish, receiver) =
+                    (call.method.clone(), call.turbofish.clone(), Receiver::of(call));
+                (
+                    Callee::Method { name, turbofish, receiver },
+                    Some(&*call.receiver),
+                    &call.args,
+                    call.paren_token,
+                )
             }
             _ => return None,
         };
-        let (arguments, receivers): (Vec<_>, _) = (arguments.iter().collect(), usize::from(matches!(expr, Expr::MethodCall(_))));
+        let (arguments, receivers): (Vec<_>, _) =
+            (arguments.iter().collect(), usize::from(matches!(expr, Expr::MethodCall(_))));
         let ends = (first_span(expr), parentheses.span.close());
         Some(Call {
             on_self: first.and_then(variable).is_some_and(|name| name == "self"),
             lends: arguments.iter().any(|argument| matches!(bare(argument), Expr::Reference(_))),
             pointers: match position.is_tail() {
-                true => pointers::in_arguments(&arguments, receivers, &|name| self.scope.origin(name)),
+                true => {
+                    pointers::in_arguments(&arguments, receivers, &|name| self.scope.origin(name))
+                }
                 false => Vec::new(),
             },
             ..self.new_call(callee, arguments.len() + receivers, position, ends)
         })
     }
 
-    fn new_call(&self, callee: Callee, arity: usize, position: Position, ends: (Span, Span)) -> Call {
+    fn new_call(
+        &self,
+        callee: Callee,
+        arity: usize,
+        position: Position,
+        ends: (Span, Span),
+    ) -> Call {
         Call {
             parent: self.here.parent,
             is_in_macro: self.here.in_macro,
@@ -348,7 +397,8 @@ impl Scanner<'_> {
         variable(path).into_iter().for_each(|name| self.scope.mention(name));
         let callee = self.callee(path);
         if matches!(callee, Callee::Path(_, Binding::Outer)) {
-            let call = self.new_call(callee, AS_VALUE, Position::InClosure, (path.span(), path.span()));
+            let call =
+                self.new_call(callee, AS_VALUE, Position::InClosure, (path.span(), path.span()));
             self.survey.calls.push(call);
         }
     }
@@ -357,9 +407,12 @@ impl Scanner<'_> {
         let Expr::Path(path) = bare(func) else {
             return Callee::Value;
         };
-        let is_one_name = path.qself.is_none() && path.path.leading_colon.is_none() && path.path.segments.len() == 1;
+        let is_one_name = path.qself.is_none()
+            && path.path.leading_colon.is_none()
+            && path.path.segments.len() == 1;
         let binding = match (is_one_name, self.function) {
             (false, _) => Binding::Outer,
+            (true, None) if path.path.is_ident("self") => Binding::Variable,
             (true, None) => Binding::MaybeVariable,
             (true, Some(_)) => self.scope.lookup(&last_name(&path.path)),
         };
@@ -413,7 +466,8 @@ impl Scanner<'_> {
         }
         let (arguments, is_transparent) = (macro_arguments(mac), is_transparent_macro(&name));
         if self.here.operand != Position::InClosure {
-            self.survey.hides_return |= !is_transparent || macros::may_return(&mac.tokens, arguments.is_some());
+            self.survey.hides_return |=
+                !is_transparent || macros::may_return(&mac.tokens, arguments.is_some());
             if !is_transparent {
                 let found = macros::use_of(mac, position.is_tail(), &self.parameters);
                 self.survey.macro_use = self.survey.macro_use.max(found);

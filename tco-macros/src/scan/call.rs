@@ -2,7 +2,10 @@
 
 use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
-use syn::{AngleBracketedGenericArguments, Error, Expr, ExprMethodCall, ExprPath, Path, PathArguments, UnOp};
+use syn::{
+    AngleBracketedGenericArguments, Error, Expr, ExprMethodCall, ExprPath, Path, PathArguments,
+    UnOp,
+};
 
 use super::pointers::Pointer;
 use super::scope::Binding;
@@ -63,8 +66,11 @@ impl Receiver {
         };
         Receiver {
             is_variable: matches!(receiver, Expr::Path(_)),
-            is_computed: !(is_simple_place(receiver) || matches!(receiver, Expr::Field(_) | Expr::Index(_) | Expr::Macro(_)) || matches!(receiver, Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)))),
-            can_be_borrowed_last: is_simple_place(receiver) && !any_token(arguments, &mut |rest| is_assigned(rest)),
+            is_computed: !(is_simple_place(receiver)
+                || matches!(receiver, Expr::Field(_) | Expr::Index(_) | Expr::Macro(_))
+                || matches!(receiver, Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)))),
+            can_be_borrowed_last: is_simple_place(receiver)
+                && !any_token(arguments, &mut |rest| is_assigned(rest)),
         }
     }
 }

@@ -12,7 +12,9 @@ pub fn is_tail(mac: &Macro) -> bool {
 
 pub fn mentions_tail(tokens: &TokenStream) -> bool {
     any_token(tokens, &mut |rest| {
-        matches!(&rest[0], TokenTree::Ident(name) if name == "tail") && is_punct(rest.get(1), '!') && !is_punct(rest.get(2), '=')
+        matches!(&rest[0], TokenTree::Ident(name) if name == "tail")
+            && is_punct(rest.get(1), '!')
+            && !is_punct(rest.get(2), '=')
     })
 }
 
@@ -23,7 +25,8 @@ pub fn is_call(expr: &Expr) -> bool {
 /// Whether `statement` is a macro that could expand to items.
 pub fn may_define_items(statement: &Stmt) -> bool {
     match statement {
-        Stmt::Macro(syn::StmtMacro { mac, .. }) | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), _) => {
+        Stmt::Macro(syn::StmtMacro { mac, .. })
+        | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), _) => {
             !is_tail(mac) && !is_transparent_macro(&last_name(&mac.path))
         }
         _ => false,
@@ -33,17 +36,21 @@ pub fn may_define_items(statement: &Stmt) -> bool {
 pub fn may_return(tokens: &TokenStream, is_parsed: bool) -> bool {
     any_token(tokens, &mut |rest| match rest {
         [TokenTree::Ident(word), ..] if word == "return" => true,
-        [TokenTree::Ident(_), bang, TokenTree::Group(_), ..] => !is_parsed && is_punct(Some(bang), '!'),
+        [TokenTree::Ident(_), bang, TokenTree::Group(_), ..] => {
+            !is_parsed && is_punct(Some(bang), '!')
+        }
         _ => !is_parsed && is_punct(rest.first(), '?'),
     })
 }
 
 /// The use of an unknown macro in a function with these `parameters`.
 pub fn use_of(mac: &Macro, is_last: bool, parameters: &[String]) -> MacroUse {
-    let has_string = (mac.tokens.clone().into_iter()).any(|token| matches!(token, TokenTree::Literal(text) if text.to_string().ends_with('"')));
-    let has_parameter = any_token(&mac.tokens, &mut |rest| {
-        matches!(&rest[0], TokenTree::Ident(name) if parameters.contains(&name.to_string()))
-    });
+    let has_string = (mac.tokens.clone().into_iter())
+        .any(|token| matches!(token, TokenTree::Literal(text) if text.to_string().ends_with('"')));
+    let has_parameter = any_token(
+        &mac.tokens,
+        &mut |rest| matches!(&rest[0], TokenTree::Ident(name) if parameters.contains(&name.to_string())),
+    );
     match (is_last, has_string) {
         _ if mentions_tail(&mac.tokens) => MacroUse::Dispatch,
         (true, false) if has_parameter => MacroUse::Dispatch,
@@ -61,7 +68,9 @@ pub fn calls_in(tokens: TokenStream) -> Vec<Expr> {
             continue;
         };
         let start = match &tokens[..at] {
-            [.., TokenTree::Ident(name), bang] if name == "tail" && is_punct(Some(bang), '!') => continue,
+            [.., TokenTree::Ident(name), bang] if name == "tail" && is_punct(Some(bang), '!') => {
+                continue
+            }
             _ if group.delimiter() != Delimiter::Parenthesis => None,
             [.., TokenTree::Ident(keyword), _] if keyword == "fn" => None,
             [.., TokenTree::Ident(_), dot, _] if is_punct(Some(dot), '.') => Some(at - 3),

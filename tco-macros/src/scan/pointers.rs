@@ -44,7 +44,10 @@ pub type Known<'a> = &'a dyn Fn(&Ident) -> Option<Origin>;
 pub fn in_arguments(arguments: &[&Expr], first: usize, known: Known) -> Vec<Pointer> {
     // The owner of a buffer may travel with the pointer into it.
     let is_passed_on = |origin: &Origin| {
-        origin.is_inside && arguments.iter().any(|other| variable(other).is_some_and(|name| Some(name) == origin.root.as_ref()))
+        origin.is_inside
+            && arguments
+                .iter()
+                .any(|other| variable(other).is_some_and(|name| Some(name) == origin.root.as_ref()))
     };
     let mut pointers = Vec::new();
     for (argument, value) in (first..).zip(arguments) {
@@ -127,7 +130,9 @@ fn base_of(place: &Expr) -> Option<&Expr> {
 /// What `value` is a view of, as `text` is for `text.as_bytes()`.
 fn viewed(value: &Expr) -> &Expr {
     match bare(value) {
-        Expr::MethodCall(call) if name_of(&call.method).starts_with("as_") => viewed(&call.receiver),
+        Expr::MethodCall(call) if name_of(&call.method).starts_with("as_") => {
+            viewed(&call.receiver)
+        }
         _ => value,
     }
 }

@@ -49,7 +49,9 @@ impl Scope {
 
     /// Where `name` was last bound for certain.
     fn position(&self, name: &str) -> Option<usize> {
-        self.0.iter().rposition(|entry| entry.name == name && entry.binding != Binding::MaybeVariable)
+        self.0
+            .iter()
+            .rposition(|entry| entry.name == name && entry.binding != Binding::MaybeVariable)
     }
 
     pub fn lookup(&self, name: &str) -> Binding {
@@ -61,7 +63,7 @@ impl Scope {
         }
     }
 
-    fn bind(&mut self, name: &Ident, binding: Binding) {
+    pub fn bind(&mut self, name: &Ident, binding: Binding) {
         let text = name_of(name);
         let guard = (binding == Binding::Variable && text.starts_with('_')).then(|| name.clone());
         self.0.push(Entry { name: text, binding, guard, origin: None });
@@ -85,7 +87,10 @@ impl Scope {
 
     /// The guards that code can still name.
     pub fn guards(&self) -> Vec<Ident> {
-        let visible = self.0.iter().enumerate().filter(|(at, entry)| entry.guard.is_some() && self.position(&entry.name) == Some(*at));
+        let visible =
+            self.0.iter().enumerate().filter(|(at, entry)| {
+                entry.guard.is_some() && self.position(&entry.name) == Some(*at)
+            });
         visible.filter_map(|(_, entry)| entry.guard.clone()).collect()
     }
 
@@ -93,7 +98,12 @@ impl Scope {
     pub fn set_origin(&mut self, variable: &Ident, origin: Option<Origin>, depth: usize) {
         if let Some(at) = self.position(&name_of(variable)) {
             // A pointer to something in an inner block is beyond help, and that name would be gone.
-            let is_nameable = |origin: &Origin| origin.root.as_ref().is_some_and(|root| self.position(&name_of(root)).is_some_and(|root| root < at));
+            let is_nameable = |origin: &Origin| {
+                origin
+                    .root
+                    .as_ref()
+                    .is_some_and(|root| self.position(&name_of(root)).is_some_and(|root| root < at))
+            };
             self.0[at].origin = origin.filter(is_nameable).map(|origin| (origin, depth));
         }
     }
@@ -129,11 +139,17 @@ impl Scope {
         match tree {
             // `use Enum::*` brings in variants, which are never annotated functions.
             UseTree::Path(path)
-                if matches!(*path.tree, UseTree::Glob(_)) && is_capitalised(&name_of(&path.ident)) => {}
+                if matches!(*path.tree, UseTree::Glob(_))
+                    && is_capitalised(&name_of(&path.ident)) => {}
             UseTree::Path(path) => self.bind_import(&path.tree),
             UseTree::Name(name) => self.bind(&name.ident, Binding::InnerItem),
             UseTree::Rename(rename) => self.bind(&rename.rename, Binding::InnerItem),
-            UseTree::Glob(_) => self.0.push(Entry { name: String::new(), binding: Binding::MaybeImported, guard: None, origin: None }),
+            UseTree::Glob(_) => self.0.push(Entry {
+                name: String::new(),
+                binding: Binding::MaybeImported,
+                guard: None,
+                origin: None,
+            }),
             UseTree::Group(group) => group.items.iter().for_each(|tree| self.bind_import(tree)),
         }
     }

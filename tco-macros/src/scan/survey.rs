@@ -36,9 +36,16 @@ pub struct Survey {
 }
 
 pub fn tag(attrs: &mut Vec<Attribute>, number: usize) {
-    let (path, tokens) = (names::item(names::TAG).into(), Literal::usize_unsuffixed(number).into_token_stream());
-    let meta = Meta::List(MetaList { path, delimiter: MacroDelimiter::Paren(Default::default()), tokens });
-    attrs.push(Attribute { pound_token: Default::default(), style: AttrStyle::Outer, bracket_token: Default::default(), meta });
+    let (path, tokens) =
+        (names::item(names::TAG).into(), Literal::usize_unsuffixed(number).into_token_stream());
+    let meta =
+        Meta::List(MetaList { path, delimiter: MacroDelimiter::Paren(Default::default()), tokens });
+    attrs.push(Attribute {
+        pound_token: Default::default(),
+        style: AttrStyle::Outer,
+        bracket_token: Default::default(),
+        meta,
+    });
 }
 
 pub fn take_tag(attrs: &mut Vec<Attribute>) -> Option<usize> {

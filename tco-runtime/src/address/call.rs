@@ -92,7 +92,11 @@ pub unsafe fn conjure<T: Copy>() -> T {
 /// # Safety
 /// The requirements of `entry` must hold, and the arguments must outlive the frame.
 #[inline(always)]
-pub unsafe fn forward<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside) -> Done<R> {
+pub unsafe fn forward<A: Arguments, R>(
+    arguments: A,
+    entry: A::Entry<R>,
+    inside: Inside,
+) -> Done<R> {
     // SAFETY: the caller's promise.
     let target = unsafe { Address::<A, R>::new(A::entry_code(entry), None) };
     Call { target, arguments }.run_or_defer(inside)

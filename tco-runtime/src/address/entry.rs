@@ -66,7 +66,11 @@ pub unsafe fn enter<A: Arguments, R>(
 
 #[inline(always)]
 fn begin<A: Arguments, R>(first: Call<Twin<A, R>, A>) -> R {
-    if const { is_large::<A>() } { frame::drive(first) } else { frame::start(|inside| first.run(inside)) }
+    if const { is_large::<A>() } {
+        frame::drive(first)
+    } else {
+        frame::start(|inside| first.run(inside))
+    }
 }
 
 /// The type of the closure that holds the body of a trait's method, beside which no function can

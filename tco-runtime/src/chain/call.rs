@@ -70,7 +70,11 @@ pub fn run_to_end<R>(call: impl Descriptor<R>) -> R {
 /// # Safety
 /// The requirements of `entry` must hold.
 #[inline(always)]
-pub unsafe fn conclude<A: Arguments, R>(arguments: A, entry: A::Entry<R>, inside: Inside) -> Done<R> {
+pub unsafe fn conclude<A: Arguments, R>(
+    arguments: A,
+    entry: A::Entry<R>,
+    inside: Inside,
+) -> Done<R> {
     // SAFETY: the caller's promise.
     inside.finish(unsafe { arguments.call_entry(A::entry_code(entry)) })
 }

@@ -6,7 +6,11 @@
 /// A function's address, with its signature left out.
 pub type Code = unsafe fn();
 
-#[cfg(all(target_pointer_width = "64", any(target_feature = "sse2", target_feature = "neon"), not(miri)))]
+#[cfg(all(
+    target_pointer_width = "64",
+    any(target_feature = "sse2", target_feature = "neon"),
+    not(miri)
+))]
 mod carrier {
     pub type Bits = f64;
 
@@ -21,7 +25,11 @@ mod carrier {
     }
 }
 
-#[cfg(not(all(target_pointer_width = "64", any(target_feature = "sse2", target_feature = "neon"), not(miri))))]
+#[cfg(not(all(
+    target_pointer_width = "64",
+    any(target_feature = "sse2", target_feature = "neon"),
+    not(miri)
+)))]
 mod carrier {
     pub use core::convert::{identity as pack, identity as unpack};
     pub type Bits = *mut ();

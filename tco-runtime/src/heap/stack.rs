@@ -41,7 +41,8 @@ struct Kind {
 }
 
 /// A frame whose body is being dropped.
-static EMPTIED: Kind = Kind { layout: Layout::new::<()>(), resume: |_, _| Poll::Pending, drop_body: |_| {} };
+static EMPTIED: Kind =
+    Kind { layout: Layout::new::<()>(), resume: |_, _| Poll::Pending, drop_body: |_| {} };
 
 impl<F: Future> Frame<F> {
     const KIND: &'static Kind =
@@ -56,7 +57,9 @@ impl<F: Future> Frame<F> {
     unsafe fn resume(header: *mut Header, context: &mut Context<'_>) -> Poll<*mut ()> {
         let content = Self::content(header);
         // SAFETY: the caller's promise.
-        let (resume, body) = unsafe { ((*header.cast::<Self>()).resume, Pin::new_unchecked(&mut *content.cast::<F>())) };
+        let (resume, body) = unsafe {
+            ((*header.cast::<Self>()).resume, Pin::new_unchecked(&mut *content.cast::<F>()))
+        };
         let result = core::task::ready!(resume(body, context));
         // SAFETY: a finished async block owns nothing, so its place is free, and it fits the result.
         unsafe { content.cast::<F::Output>().write(result) };
@@ -91,7 +94,13 @@ impl Stack {
         let frame = self.arena.allocate(Layout::new::<Frame<F>>()).cast::<Frame<F>>();
         let header = Header { caller: self.top, kind: Frame::<F>::KIND };
         // SAFETY: the block is new, and has the frame's layout.
-        unsafe { frame.write(Frame { header, resume, content: Content { body: ManuallyDrop::new(body) } }) };
+        unsafe {
+            frame.write(Frame {
+                header,
+                resume,
+                content: Content { body: ManuallyDrop::new(body) },
+            })
+        };
         self.top = frame.cast();
     }
 

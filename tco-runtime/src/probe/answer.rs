@@ -183,7 +183,6 @@ impl<A: Answer> Witness<A> {
             None => dead(),
         }
     }
-
 }
 
 /// For the eliminated form in a `const fn`, which must type-check for any other callee too.

@@ -30,7 +30,10 @@ impl Identity {
         }
         let marker: &dyn Identified = &PhantomData::<F>;
         // SAFETY: only a lifetime changes, the marker holds no data, and `id` does not depend on lifetimes.
-        Identity(unsafe { core::mem::transmute::<&dyn Identified, &(dyn Identified + 'static)>(marker) }.id())
+        Identity(
+            unsafe { core::mem::transmute::<&dyn Identified, &(dyn Identified + 'static)>(marker) }
+                .id(),
+        )
     }
 }
 

@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness, Yes, dead};
 use super::link::{Link, Packed};
+use super::way::Signature;
 use crate::chain::arguments::MethodArguments;
 
 /// Borrows a receiver with method-call syntax, which adds no reference to one that is there.
@@ -147,7 +148,7 @@ pub trait ByValue<Wanted>: Sized {
 impl<Wanted> ByValue<Wanted> for Witness<Wanted> {}
 
 /// Invariant, so that a generic parameter keeps its bounds for inference as the value is passed on.
-pub type Exactly<T> = PhantomData<fn(T) -> T>;
+pub type Exactly<T> = Signature<T, ()>;
 
 impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The type of the method's receiver.
@@ -159,12 +160,16 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The types of the other arguments.
     #[inline(always)]
     pub fn rest(self) -> Exactly<A::Rest> {
-        PhantomData
+        Signature::unknown()
     }
 
     /// What a site calls the method on: its own type, whose method of that name packs the arguments.
     #[inline(always)]
-    pub fn receiver_stand_in<Written: ?Sized, Packer>(self, _: Witness<Written>, packer: Packer) -> Packer {
+    pub fn receiver_stand_in<Written: ?Sized, Packer>(
+        self,
+        _: Witness<Written>,
+        packer: Packer,
+    ) -> Packer {
         packer
     }
 
@@ -207,7 +212,11 @@ impl Plain {
         dead()
     }
 
-    pub fn receiver_stand_in<'a, Written: ?Sized, P>(self, _: Witness<Written>, _: P) -> &'a mut Written {
+    pub fn receiver_stand_in<'a, Written: ?Sized, P>(
+        self,
+        _: Witness<Written>,
+        _: P,
+    ) -> &'a mut Written {
         dead()
     }
 

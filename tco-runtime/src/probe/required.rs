@@ -81,7 +81,10 @@ impl<A, O> MethodLink<A, O> {
     /// Sends a call on a `dyn` receiver through the trait's hidden method. Its own address is that
     /// of a shim, which no entry answers to.
     #[inline(always)]
-    pub fn redirect<Site>(self, mut call: Call<Address<A, O, Site>, A>) -> Call<Address<A, O, Site>, A> {
+    pub fn redirect<Site>(
+        self,
+        mut call: Call<Address<A, O, Site>, A>,
+    ) -> Call<Address<A, O, Site>, A> {
         call.target.twin = Some(self.way.twin);
         call
     }

@@ -45,11 +45,19 @@ impl<R> Expects<R> for Witness<R> {}
 impl<R, T> Expects<T> for Discards<R> {}
 
 /// A link with its arguments, in a caller that returns `R`.
-pub struct Ready<Way, A, O, F, R>(pub(crate) Link<Way, A, O, F>, pub(crate) A, PhantomData<fn(R) -> R>);
+pub struct Ready<Way, A, O, F, R>(
+    pub(crate) Link<Way, A, O, F>,
+    pub(crate) A,
+    PhantomData<fn(R) -> R>,
+);
 
 impl<Way, A, O, F> Link<Way, A, O, F> {
     #[inline(always)]
-    pub fn with<Count, E: Returning>(self, _: (Count, E), packed: Packed<A, O>) -> Ready<Way, A, O, F, E::Type> {
+    pub fn with<Count, E: Returning>(
+        self,
+        _: (Count, E),
+        packed: Packed<A, O>,
+    ) -> Ready<Way, A, O, F, E::Type> {
         Ready(self, packed.0, PhantomData)
     }
 }
@@ -269,4 +277,3 @@ macro_rules! never_run {
 }
 
 never_run!(NoCall<A>, Call<Again, A>);
-

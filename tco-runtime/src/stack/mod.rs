@@ -99,7 +99,11 @@ pub fn with_room<R>(body: impl FnOnce() -> R, grower: &Grower) -> R {
 #[inline(always)]
 #[track_caller]
 pub fn grow<R>(body: impl FnOnce() -> R) -> R {
-    if has_room() { body() } else { with_room(body, &Grower { name: "tco::grow", limit: Limit::Any }) }
+    if has_room() {
+        body()
+    } else {
+        with_room(body, &Grower { name: "tco::grow", limit: Limit::Any })
+    }
 }
 
 /// Runs `body` on a stack of `bytes`, which does not grow.

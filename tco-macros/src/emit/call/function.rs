@@ -15,7 +15,11 @@ use crate::scan::{Binding, Callee};
 
 impl CallWriter<'_> {
     /// An expression with the call's value, or statements that diverge if there is no ordinary case.
-    pub fn function_form(&mut self, plan: &Link, Operands { head, mut arguments, .. }: Operands) -> TokenStream {
+    pub fn function_form(
+        &mut self,
+        plan: &Link,
+        Operands { head, mut arguments, .. }: Operands,
+    ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { callee, link, call, value, verdict, .. } = &w.names;
         let (name, turbofish, mut path) = (self.call.name(), self.call.turbofish(), head);
@@ -25,22 +29,29 @@ impl CallWriter<'_> {
         let resolve = self.link_named(plan, &path);
         let (before, leave) = self.leave(plan);
         if plan.otherwise == Otherwise::Impossible {
-            let required = self.require(&self.ready(&code!(w=> #link.stand_in(())(#(#arguments),*))));
+            let required =
+                self.require(&self.ready(&code!(w=> #link.stand_in(())(#(#arguments),*))));
             let redirect = plan.owner.as_ref().map(|owner| self.redirect_dyn(owner));
             return code!(w=> #resolve #before match #required { #call => { #redirect #leave } });
         }
         // A closure in a variable may have to be moved. Anything else is only borrowed, as it may be a `static`.
         let plain = match self.call.callee {
-            Callee::Path(_, Binding::Variable | Binding::MaybeVariable) => code!(w=> #rt::Witness::of(#callee).pass(#path)),
+            Callee::Path(_, Binding::Variable | Binding::MaybeVariable) => {
+                code!(w=> #rt::Witness::of(#callee).pass(#path))
+            }
             _ => quote!(#callee),
         };
-        let (guard, packed) = (self.run_time_guard(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
-        let (route, parameters) = (self.route(plan, &self.ready(&packed), guard), w.parameters(0..arguments.len()));
-        let (gate, unpacked) = (w.quietly(&code!(w=> #verdict.gate();)), self.call_of(&quote!(#callee), &parameters));
+        let (guard, packed) =
+            (self.run_time_guard(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
+        let (route, parameters) =
+            (self.route(plan, &self.ready(&packed), guard), w.parameters(0..arguments.len()));
+        let (gate, unpacked) =
+            (w.quietly(&code!(w=> #verdict.gate();)), self.call_of(&quote!(#callee), &parameters));
         // The outer `match` moves the route out of its temporary, which may outlive the locals.
         self.ordinary(code! {w=> ({
             #resolve
             #before
+            #[allow(unreachable_code)]
             match #route {
                 #value => match #value {
                     #rt::Route::Eliminated(#call) => { #leave }
@@ -62,10 +73,14 @@ impl CallWriter<'_> {
     /// `Trait::method(object)` names a shim, whose address no entry answers to. If the trait is
     /// annotated, the call goes through its hidden method instead.
     fn redirect_dyn(&self, owner: &Path) -> TokenStream {
-        let (w, rt, Names { call, receiver, verdict, fallback, value, written, .. }) = (&self.w, &self.w.rt, &self.w.names);
-        let (marker, hash) = (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(owner));
-        let is_in_module = owner.segments.len() > 1 && !is_capitalised(&name_of(&owner.segments[0].ident));
-        let (colon, segments) = (owner.leading_colon, owner.segments.iter().map(|segment| w.own(&segment.ident)));
+        let (w, rt, Names { call, receiver, verdict, fallback, value, written, .. }) =
+            (&self.w, &self.w.rt, &self.w.names);
+        let (marker, hash) =
+            (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(owner));
+        let is_in_module =
+            owner.segments.len() > 1 && !is_capitalised(&name_of(&owner.segments[0].ident));
+        let (colon, segments) =
+            (owner.leading_colon, owner.segments.iter().map(|segment| w.own(&segment.ident)));
         let import = is_in_module.then(|| code!(w=> use #colon #(#segments)::* as _;));
         let refusal = w.refuse_if(
             &code!(w=> #value.and(#verdict.any().negate())),

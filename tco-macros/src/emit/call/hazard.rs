@@ -17,7 +17,11 @@ pub struct Hazards {
 
 impl CallWriter<'_> {
     /// `is_eliminated` is an answer and `arguments` a tuple, both for dead code after the arguments.
-    pub fn hazards(&mut self, is_eliminated: &TokenStream, arguments: Option<&TokenStream>) -> Hazards {
+    pub fn hazards(
+        &mut self,
+        is_eliminated: &TokenStream,
+        arguments: Option<&TokenStream>,
+    ) -> Hazards {
         let (mut hazards, call) = (Hazards::default(), self.call);
         // A local macro cannot name the body's variables.
         if call.is_in_macro {
@@ -25,10 +29,13 @@ impl CallWriter<'_> {
         }
         let warns = !call.is_marked() && self.caller.is_some();
         for (number, pointer) in call.pointers.iter().enumerate() {
-            let (w, rt, index) = (&self.w, &self.w.rt, Index { index: pointer.argument as u32, span: self.w.span });
+            let (w, rt, index) =
+                (&self.w, &self.w.rt, Index { index: pointer.argument as u32, span: self.w.span });
             let applies = match arguments {
                 _ if pointer.origin.is_raw => is_eliminated.clone(),
-                Some(arguments) => code!(w=> #is_eliminated.and(#rt::Witness::of(&#arguments.#index).__tco_is_raw())),
+                Some(arguments) => {
+                    code!(w=> #is_eliminated.and(#rt::Witness::of(&#arguments.#index).__tco_is_raw()))
+                }
                 None => continue,
             };
             if pointer.origin.is_plain_borrow {
@@ -45,11 +52,22 @@ impl CallWriter<'_> {
 
     /// A branch that never runs carries the same borrow out of the function's scope, and the borrow
     /// checker decides whether it is of a local.
-    fn refuse_local(&mut self, pointer: &Pointer, number: usize, applies: &TokenStream, hazards: &mut Hazards) {
+    fn refuse_local(
+        &mut self,
+        pointer: &Pointer,
+        number: usize,
+        applies: &TokenStream,
+        hazards: &mut Hazards,
+    ) {
         self.needs.escape = true;
         let (w, place) = (self.w.at(pointer.origin.of.span()), &pointer.origin.of);
-        let (rt, verdict, escaping) = (&w.rt, w.names.numbered("is_raw", number), &self.w.names.escaping);
-        let place = if pointer.origin.root.is_some() { code!(w=> #place) } else { code!(w=> #rt::any::<u8>()) };
+        let (rt, verdict, escaping) =
+            (&w.rt, w.names.numbered("is_raw", number), &self.w.names.escaping);
+        let place = if pointer.origin.root.is_some() {
+            code!(w=> #place)
+        } else {
+            code!(w=> #rt::any::<u8>())
+        };
         hazards.before.extend(code! {w=>
             let #verdict = #rt::Witness::unknown();
             #[allow(unreachable_code)]
@@ -60,7 +78,8 @@ impl CallWriter<'_> {
 
     fn warn_of_pointer(&self, pointer: &Pointer, applies: &TokenStream) -> TokenStream {
         let (w, rt, origin) = (&self.w, &self.w.rt, &pointer.origin);
-        let (owners, buffer) = (origin.owners(), origin.is_inside.then_some(&origin.of).into_iter());
+        let (owners, buffer) =
+            (origin.owners(), origin.is_inside.then_some(&origin.of).into_iter());
         let warning = Ident::new("leaves_pointer_dangling", pointer.span);
         w.dead(&code! {w=>
             #rt::EliminatedCall(unsafe {

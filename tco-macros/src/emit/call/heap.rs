@@ -15,13 +15,23 @@ use crate::scan::Callee;
 
 impl CallWriter<'_> {
     /// A call that certainly goes to the member only needs another name.
-    pub fn heap_call(&mut self, caller: &FunctionWriter, plan: &HeapCall, Operands { head, arguments, .. }: Operands) -> TokenStream {
-        let (w, is_free, turbofish) = (&self.w, caller.group[plan.target].is_free(), self.call.turbofish());
+    pub fn heap_call(
+        &mut self,
+        caller: &FunctionWriter,
+        plan: &HeapCall,
+        Operands { head, arguments, .. }: Operands,
+    ) -> TokenStream {
+        let (w, is_free, turbofish) =
+            (&self.w, caller.group[plan.target].is_free(), self.call.turbofish());
         let name = w.names.hidden(Hidden::Heap, self.call.name().filter(|_| !is_free));
         let callee = match &self.call.callee {
             Callee::Path(path, _) if is_free => {
                 let mut companion: ExprPath = path.clone();
-                companion.path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+                companion
+                    .path
+                    .segments
+                    .iter_mut()
+                    .for_each(|segment| segment.arguments = PathArguments::None);
                 code!(w=> #companion::#name)
             }
             Callee::Path(path, _) => beside_method(path, &quote!(#name)),
@@ -32,23 +42,42 @@ impl CallWriter<'_> {
 
     /// The call to the member if the method resolves to it, and else `otherwise`. Unlike an `if`, the
     /// labelled blocks let temporaries live to the end of the user's statement.
-    pub fn heap_call_if_reached(&mut self, caller: &FunctionWriter, plan: &HeapCall, operands: &Operands, otherwise: &TokenStream) -> TokenStream {
+    pub fn heap_call_if_reached(
+        &mut self,
+        caller: &FunctionWriter,
+        plan: &HeapCall,
+        operands: &Operands,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
         let (w, rt, target) = (self.w.clone(), self.w.rt.clone(), &caller.group[plan.target]);
         let (Names { link, callee, .. }, parameters) = (&w.names, w.parameters(0..self.call.arity));
-        let (owner, name, arity) = (target.owner_seen_from(caller.function), self.call.name().map(|name| w.own(name)), w.arity(self.call.arity));
-        let (verdict, expected) = (w.names.numbered("is_member", plan.target), w.names.numbered("expected", plan.target));
-        let (done, other) = (w.names.label("called", plan.target), w.names.label("other", plan.target));
+        let (owner, name, arity) = (
+            target.owner_seen_from(caller.function),
+            self.call.name().map(|name| w.own(name)),
+            w.arity(self.call.arity),
+        );
+        let (verdict, expected) =
+            (w.names.numbered("is_member", plan.target), w.names.numbered("expected", plan.target));
+        let (done, other) =
+            (w.names.label("called", plan.target), w.names.label("other", plan.target));
         let is_own = std::ptr::eq(target, caller.function);
         let member = match is_own {
             true => self.link_own(),
-            false => code!(w=> { let #callee = <#owner>::#name; unsafe { #rt::by_address().link(#arity, #callee, #callee) }.__tco_match_bounds() }),
+            false => {
+                code!(w=> { let #callee = <#owner>::#name; unsafe { #rt::by_address().link(#arity, #callee, #callee) }.__tco_match_bounds() })
+            }
         };
         let confirm = self.keep_link_if_reached(&operands.dead_head, None);
-        let (packed, frame) = (self.packed(target.receives(), operands), w.names.hidden(Hidden::Heap, self.call.name()));
+        let (packed, frame) = (
+            self.packed(target.receives(), operands),
+            w.names.hidden(Hidden::Heap, self.call.name()),
+        );
         // For a plain callee nothing else would infer the generics of this dead call.
         let (turbofish, own) = is_own.then(|| (caller.turbofish(), self.own_arguments())).unzip();
-        let tie = own.map(|own| w.dead(&code!(w=> #rt::Witness::of(&#own).is(&(#(#parameters,)*));)));
-        let value = self.push_frame(plan, &code!(w=> <#owner>::#frame #turbofish(#(#parameters),*)));
+        let tie =
+            own.map(|own| w.dead(&code!(w=> #rt::Witness::of(&#own).is(&(#(#parameters,)*));)));
+        let value =
+            self.push_frame(plan, &code!(w=> <#owner>::#frame #turbofish(#(#parameters),*)));
         let gate = w.quietly(&code!(w=> #verdict.gate();));
         code! {w=> (#done: {
             let #expected = #rt::Witness::unknown();
@@ -73,7 +102,11 @@ impl CallWriter<'_> {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { frames, returns, returning, .. } = &w.names;
         if plan.is_tail {
-            let Hazards { before, after } = if plan.is_certain { self.hazards(&code!(w=> #rt::Yes), None) } else { Hazards::default() };
+            let Hazards { before, after } = if plan.is_certain {
+                self.hazards(&code!(w=> #rt::Yes), None)
+            } else {
+                Hazards::default()
+            };
             let leave = self.needs.exits.unshared(&w).take(&w, frame);
             return code!(w=> ({ #[allow(unreachable_code)] if true { #before #after #leave } #returns.any() }));
         }

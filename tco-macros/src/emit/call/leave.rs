@@ -13,8 +13,14 @@ use crate::plan::site::{Link, Otherwise};
 
 impl CallWriter<'_> {
     /// Asks a link that is `ready` for its route, if the call may be ordinary.
-    pub fn route(&self, plan: &Link, ready: &TokenStream, guard: Option<TokenStream>) -> TokenStream {
-        let leaves_group = (!plan.only_if.is_empty()).then(|| probe::any_continues_chain(&self.w, &plan.only_if));
+    pub fn route(
+        &self,
+        plan: &Link,
+        ready: &TokenStream,
+        guard: Option<TokenStream>,
+    ) -> TokenStream {
+        let leaves_group =
+            (!plan.only_if.is_empty()).then(|| probe::any_continues_chain(&self.w, &plan.only_if));
         let conditions = leaves_group.into_iter().chain(guard);
         code!(self.w=> #ready #(.only_if(#conditions))*.__tco_route())
     }
@@ -25,9 +31,11 @@ impl CallWriter<'_> {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { call, callee, verdict, arguments, again, .. } = &w.names;
         let is_eliminated = code!(w=> #call.is_eliminated());
-        let Hazards { before, after } = self.hazards(&is_eliminated, Some(&code!(w=> #call.peek())));
+        let Hazards { before, after } =
+            self.hazards(&is_eliminated, Some(&code!(w=> #call.peek())));
         let refusal = (plan.otherwise == Otherwise::Refused).then(|| {
-            let problem = "this function can eliminate only calls to itself, and this call goes to another";
+            let problem =
+                "this function can eliminate only calls to itself, and this call goes to another";
             w.refuse_if(&code!(w=> #is_eliminated.negate()), problem, "remove `tail!`")
         });
         let repeat = code!(w=> #arguments = #verdict.keep(#call.arguments()); break #again;);
@@ -51,7 +59,9 @@ impl CallWriter<'_> {
         match (&self.needs.macro_exit, self.caller.map(|caller| caller.layout().place)) {
             (Some(exit), _) => exit.take(w, &code!(w=> #call.without_site())),
             // An enum that holds a callee's frame would stay part of the caller's.
-            (_, Some(Place::Heap)) => self.needs.exits.unshared(w).take(w, &code!(w=> #frames.leave(#call))),
+            (_, Some(Place::Heap)) => {
+                self.needs.exits.unshared(w).take(w, &code!(w=> #frames.leave(#call)))
+            }
             _ => self.needs.exits.leave(w, &quote!(#call)),
         }
     }

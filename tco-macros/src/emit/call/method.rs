@@ -16,7 +16,12 @@ use crate::plan::site::{Form, Link};
 
 impl CallWriter<'_> {
     /// An expression that leaves if the call is eliminated, and otherwise makes the `written` call.
-    pub fn method_form(&mut self, plan: &Link, operands: Operands, written: &Operands) -> TokenStream {
+    pub fn method_form(
+        &mut self,
+        plan: &Link,
+        operands: Operands,
+        written: &Operands,
+    ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let (Names { call, .. }, verdict) = (&w.names, w.names.numbered("is_eliminated", 0));
         let eliminated = self.with_receiver_bound(operands, |this, operands| {
@@ -31,7 +36,8 @@ impl CallWriter<'_> {
         let guard = self.run_time_guard();
         // An `async fn` must not hold a future of its own, even on a path that never runs.
         let is_dead = guard.is_none() && self.call.awaited.is_some();
-        let gate = is_dead.then(|| w.quietly(&code!(w=> #rt::Witness::of(&#verdict.value().negate()).gate();)));
+        let gate = is_dead
+            .then(|| w.quietly(&code!(w=> #rt::Witness::of(&#verdict.value().negate()).gate();)));
         let (guard, ordinary) = (guard.into_iter(), self.ordinary(self.written(written)));
         code! {w=> ({
             let #verdict = #rt::Witness::unknown();
@@ -49,7 +55,8 @@ impl CallWriter<'_> {
     pub fn required_method_form(&mut self, plan: &Link, operands: Operands) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { call, link, written, .. } = &w.names;
-        let (name, turbofish, parameters) = (self.call.name(), self.call.turbofish(), w.parameters(1..self.call.arity));
+        let (name, turbofish, parameters) =
+            (self.call.name(), self.call.turbofish(), w.parameters(1..self.call.arity));
         self.with_receiver_bound(operands, |this, operands| {
             let (receiver, resolve) = (&operands.dead_head, this.resolve(plan, &operands.dead_head));
             let ready = this.ready(&this.packed(None, operands));
@@ -83,7 +90,11 @@ impl CallWriter<'_> {
     }
 
     /// Makes `link` `Plain` unless the call resolves to its method, and `also` is `Yes`.
-    pub fn keep_link_if_reached(&mut self, receiver: &TokenStream, also: Option<TokenStream>) -> TokenStream {
+    pub fn keep_link_if_reached(
+        &mut self,
+        receiver: &TokenStream,
+        also: Option<TokenStream>,
+    ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let (Names { link, written, .. }, also) = (&w.names, also.into_iter());
         let reaches = self.reaches(receiver, &code!(w=> #link.wanted()));
@@ -97,24 +108,40 @@ impl CallWriter<'_> {
     /// In a trait impl: `Yes` if no inherent method has the caller's name.
     pub fn compile_time_guard(&mut self) -> Option<TokenStream> {
         (self.guard() == Guard::NotShadowed).then(|| {
-            let (own, rt, name) = (self.own(), &self.w.rt, self.call.name().map(|name| self.w.own(name)));
+            let (own, rt, name) =
+                (self.own(), &self.w.rt, self.call.name().map(|name| self.w.own(name)));
             code!(self.w=> #rt::compare(#own, &Self::#name).__tco_same())
         })
     }
 
     /// The form names the receiver several times. One that is not a place is evaluated once.
-    fn with_receiver_bound(&mut self, operands: Operands, form: impl FnOnce(&mut Self, &Operands) -> TokenStream) -> TokenStream {
+    fn with_receiver_bound(
+        &mut self,
+        operands: Operands,
+        form: impl FnOnce(&mut Self, &Operands) -> TokenStream,
+    ) -> TokenStream {
         if !self.call.receiver().is_some_and(|receiver| receiver.is_computed) {
             return form(self, &operands);
         }
         let (variable, receiver) = (self.w.names.numbered("computed", 0), operands.head);
-        let form = form(self, &Operands { head: quote!(#variable), dead_head: quote!(#variable), arguments: operands.arguments });
+        let form = form(
+            self,
+            &Operands {
+                head: quote!(#variable),
+                dead_head: quote!(#variable),
+                arguments: operands.arguments,
+            },
+        );
         code!(self.w=> match (#receiver) { mut #variable => { #form } })
     }
 
     /// Evaluates the receiver and the arguments for `link`. Unless it is known how the method
     /// `receives`, the receiver is written in all three ways, of which one is live.
-    pub fn packed(&self, receives: Option<Receives>, Operands { head, arguments, .. }: &Operands) -> TokenStream {
+    pub fn packed(
+        &self,
+        receives: Option<Receives>,
+        Operands { head, arguments, .. }: &Operands,
+    ) -> TokenStream {
         let (w, rt, Names { link, receiver, rest, .. }) = (&self.w, &self.w.rt, &self.w.names);
         let forms = code!(w=> #link.wanted().__tco_forms());
         let take = |kind: Receives| {
@@ -124,15 +151,25 @@ impl CallWriter<'_> {
                 Receives::Owned => (code!(w=> #forms.2), code!(w=> (#head).__tco_owned())),
             };
             let value = code!(w=> (#form).1.take(#taken));
-            (code!(w=> #[allow(unreachable_code)] if (#form).0.holds() { (#form).0.gate(); #receiver = #value; }), value)
+            (
+                code!(w=> #[allow(unreachable_code)] if (#form).0.holds() { (#form).0.gate(); #receiver = #value; }),
+                value,
+            )
         };
-        let (others, borrows_last) = (self.rest(arguments), self.call.receiver().is_some_and(|receiver| receiver.can_be_borrowed_last));
+        let (others, borrows_last) = (
+            self.rest(arguments),
+            self.call.receiver().is_some_and(|receiver| receiver.can_be_borrowed_last),
+        );
         match receives.map(|kind| (kind, take(kind).1)) {
-            Some((Receives::Unique, taken)) if borrows_last => code!(w=> match #others { #rest => #link.join(#taken, #rest) }),
+            Some((Receives::Unique, taken)) if borrows_last => {
+                code!(w=> match #others { #rest => #link.join(#taken, #rest) })
+            }
             Some((_, taken)) => code!(w=> #link.join(#taken, #others)),
             None => {
-                let [shared, unique, owned] = [Receives::Shared, Receives::Unique, Receives::Owned].map(|kind| take(kind).0);
-                let (early, late) = if borrows_last { (None, Some(unique)) } else { (Some(unique), None) };
+                let [shared, unique, owned] =
+                    [Receives::Shared, Receives::Unique, Receives::Owned].map(|kind| take(kind).0);
+                let (early, late) =
+                    if borrows_last { (None, Some(unique)) } else { (Some(unique), None) };
                 code! {w=> ({
                     let mut #receiver = #rt::None;
                     #shared #owned #early
@@ -146,8 +183,13 @@ impl CallWriter<'_> {
     /// name; for a plain callee the stand-in is the real receiver, so that they infer as usual.
     fn rest(&self, arguments: &[TokenStream]) -> TokenStream {
         let (w, rt, Names { link, written, stand_in, .. }) = (&self.w, &self.w.rt, &self.w.names);
-        let (method, name, parameters) = (self.call.name(), self.call.name().map(|name| w.own(name)), w.parameters(0..arguments.len()));
-        let types: Vec<_> = (0..arguments.len()).map(|index| w.names.numbered_type("A", index)).collect();
+        let (method, name, parameters) = (
+            self.call.name(),
+            self.call.name().map(|name| w.own(name)),
+            w.parameters(0..arguments.len()),
+        );
+        let types: Vec<_> =
+            (0..arguments.len()).map(|index| w.names.numbered_type("A", index)).collect();
         code! {w=>
             (*#link.receiver_stand_in(#written, &{
                 #[derive(::core::clone::Clone, ::core::marker::Copy)]

@@ -17,7 +17,8 @@ pub fn in_companion(w: &Writer, probe: &Probe, item: &TokenStream) -> TokenStrea
         // If the path is no type, or is a module without the item, `isize` is still the primitive
         // type. So the probe never fails, and a fallback trait answers.
         Probe::Import(path) => {
-            let (colon, segments) = (path.leading_colon, path.segments.iter().map(|segment| w.own(&segment.ident)));
+            let (colon, segments) =
+                (path.leading_colon, path.segments.iter().map(|segment| w.own(&segment.ident)));
             // Importing a name that two macros have would be an error.
             let only_macro = path.get_ident().map(|name| w.own(name)).into_iter();
             code! {w=> {
@@ -44,7 +45,8 @@ pub fn beside_method(path: &ExprPath, item: &TokenStream) -> TokenStream {
 /// A block with `value`, in which any type seems to have the hidden items of the method `name`.
 pub fn with_fallback(w: &Writer, name: &Ident, value: &TokenStream) -> TokenStream {
     let (rt, fallback) = (&w.rt, &w.names.fallback);
-    let [marker, find, twin] = [Hidden::Marker, Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, Some(name)));
+    let [marker, find, twin] =
+        [Hidden::Marker, Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, Some(name)));
     // With `&mut self`, it comes after the real marker of a trait too.
     code! {w=> ({
         trait #fallback {

@@ -13,7 +13,12 @@ use crate::plan::site::{Question, Refusal};
 
 impl CallWriter<'_> {
     /// A statement that fails to compile if the answer is yes. It may also change the head of `operands`.
-    pub fn check(&mut self, caller: &FunctionWriter, (question, refusal): &(Question, Refusal), operands: &mut Operands) -> TokenStream {
+    pub fn check(
+        &mut self,
+        caller: &FunctionWriter,
+        (question, refusal): &(Question, Refusal),
+        operands: &mut Operands,
+    ) -> TokenStream {
         let (w, rt, witnesses) = (self.w.clone(), self.w.rt.clone(), self.needs.witnesses.len());
         let answer = match question {
             Question::AnyContinuesChain(probes) => probe::any_continues_chain(&w, probes),
@@ -22,7 +27,8 @@ impl CallWriter<'_> {
                 code!(w=> #marker.is_in_trait())
             }
             Question::NotShadowed(name) => {
-                let (in_trait, name) = (caller.path_in(caller.function.trait_path(), name), w.own(name));
+                let (in_trait, name) =
+                    (caller.path_in(caller.function.trait_path(), name), w.own(name));
                 code!(w=> #rt::compare(&#in_trait, &Self::#name).__tco_same())
             }
             Question::PathIsOwn => {
@@ -43,14 +49,29 @@ impl CallWriter<'_> {
         TokenStream::new()
     }
 
-    fn reaches_member(&mut self, caller: &FunctionWriter, member: usize, operands: &mut Operands) -> TokenStream {
+    fn reaches_member(
+        &mut self,
+        caller: &FunctionWriter,
+        member: usize,
+        operands: &mut Operands,
+    ) -> TokenStream {
         let (w, rt, target) = (self.w.clone(), self.w.rt.clone(), &caller.group[member]);
         let owner = target.owner_seen_from(caller.function).to_token_stream();
-        let wanted = Type::Verbatim(replace_self_type(target.receiver_type().map(without_lifetimes).to_token_stream(), &owner));
+        let wanted = Type::Verbatim(replace_self_type(
+            target.receiver_type().map(without_lifetimes).to_token_stream(),
+            &owner,
+        ));
         let is_computed = self.call.receiver().is_some_and(|receiver| receiver.is_computed);
-        let receiver = if is_computed { self.observe(operands) } else { operands.dead_head.clone() };
-        let (reaches, written) = (self.reaches(&receiver, &code!(w=> #rt::Witness::<#wanted>::unknown())), &w.names.written);
-        let also = std::ptr::eq(target, caller.function).then(|| self.compile_time_guard()).flatten().into_iter();
+        let receiver =
+            if is_computed { self.observe(operands) } else { operands.dead_head.clone() };
+        let (reaches, written) = (
+            self.reaches(&receiver, &code!(w=> #rt::Witness::<#wanted>::unknown())),
+            &w.names.written,
+        );
+        let also = std::ptr::eq(target, caller.function)
+            .then(|| self.compile_time_guard())
+            .flatten()
+            .into_iter();
         code!(w=> { let #written = #rt::Witness::unknown(); #reaches #(.and(#also))* })
     }
 

@@ -14,12 +14,16 @@ impl CallWriter<'_> {
     /// For a callee that `path` names. Also binds `callee` to a reference to it.
     pub fn link_named(&mut self, plan: &Link, path: &TokenStream) -> TokenStream {
         let ways: Vec<_> = plan.ways.iter().map(|way| self.named_way(way, path)).collect();
-        let (w, rt, Names { callee, way, link, value, returns, .. }) = (&self.w, &self.w.rt, &self.w.names);
+        let (w, rt, Names { callee, way, link, value, returns, .. }) =
+            (&self.w, &self.w.rt, &self.w.names);
         let bind = match plan.ways.contains(&Way::Handler) {
-            true => code!(w=> let (#way, #callee) = #rt::Value(#path).__tco_copied().__tco_by_handler(); let #callee = &#callee;),
+            true => {
+                code!(w=> let (#way, #callee) = #rt::Value(#path).__tco_copied().__tco_by_handler(); let #callee = &#callee;)
+            }
             false => code!(w=> let #callee = &#path;),
         };
-        let (arity, mut matched) = (w.arity(self.call.arity), code!(w=> #link.__tco_match_bounds()));
+        let (arity, mut matched) =
+            (w.arity(self.call.arity), code!(w=> #link.__tco_match_bounds()));
         if plan.may_exit() && !self.discards_value() {
             matched = code!(w=> #returns.__tco_expecting(#matched).__tco_match_result());
         }
@@ -35,7 +39,8 @@ impl CallWriter<'_> {
     fn named_way(&mut self, way: &Way, path: &TokenStream) -> TokenStream {
         let own = (*way == Way::Own).then(|| self.own());
         let (w, rt, Names { callee, signature, .. }) = (&self.w, &self.w.rt, &self.w.names);
-        let by_address_if = |answer: TokenStream| code!(w=> #answer.choose(#rt::by_address(), #rt::Plain));
+        let by_address_if =
+            |answer: TokenStream| code!(w=> #answer.choose(#rt::by_address(), #rt::Plain));
         let marker = |probe| probe::marker(w, probe);
         match (way, self.caller.zip(self.call.name())) {
             (Way::Handler, _) => w.names.way.clone().into_token_stream(),
@@ -43,8 +48,12 @@ impl CallWriter<'_> {
                 let find = probe::finder(w, probe);
                 code!(w=> { let #signature = #rt::Signature::unknown(); (#find)(#signature).by_twin(#signature) })
             }
-            (Way::AnnotatedAddress(probe), _) => by_address_if(marker(probe).into_iter().chain(code!(w=> .has_twin())).collect()),
-            (Way::Provided(probe), _) => by_address_if(marker(probe).into_iter().chain(code!(w=> .is_in_trait())).collect()),
+            (Way::AnnotatedAddress(probe), _) => {
+                by_address_if(marker(probe).into_iter().chain(code!(w=> .has_twin())).collect())
+            }
+            (Way::Provided(probe), _) => {
+                by_address_if(marker(probe).into_iter().chain(code!(w=> .is_in_trait())).collect())
+            }
             (Way::TraitMember(member), Some((caller, name))) => {
                 let in_trait = caller.path_in(caller.group[*member].trait_path(), name);
                 by_address_if(code!(w=> #rt::compare(&#in_trait, #callee).__tco_same()))
@@ -70,14 +79,18 @@ impl CallWriter<'_> {
     pub fn link_own(&mut self) -> TokenStream {
         let arguments = self.own_arguments();
         let (w, rt, returns) = (&self.w, &self.w.rt, &self.w.names.returns);
-        let (arguments, output) = (w.witness_of(&arguments), w.witness_of(&code!(w=> #returns.any())));
+        let (arguments, output) =
+            (w.witness_of(&arguments), w.witness_of(&code!(w=> #returns.any())));
         code!(w=> unsafe { #rt::link_own(#arguments, #output) })
     }
 
     fn link_sibling(&self) -> TokenStream {
         let (w, rt, signature) = (&self.w, &self.w.rt, &self.w.names.signature);
-        let [find, twin] = [Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, self.call.name()));
-        let link = self.meet_requirement(&code!(w=> Self::#find(#signature).link_method(#signature, Self::#twin)));
+        let [find, twin] =
+            [Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, self.call.name()));
+        let link = self.meet_requirement(
+            &code!(w=> Self::#find(#signature).link_method(#signature, Self::#twin)),
+        );
         let link = code!(w=> let #signature = #rt::Signature::unknown(); #link);
         self.call.name().map(|name| probe::with_fallback(w, name, &link)).unwrap_or_default()
     }
@@ -100,10 +113,12 @@ impl CallWriter<'_> {
     /// For `tail!(receiver.method(..))`. The receiver's marker says how the method takes it.
     fn link_receiver(&mut self, receiver: &TokenStream) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let (Names { signature: marker, written, .. }, name) = (&w.names, self.call.name().map(name_of).unwrap_or_default());
+        let (Names { signature: marker, written, .. }, name) =
+            (&w.names, self.call.name().map(name_of).unwrap_or_default());
         let goal = w.names.hidden(Hidden::ReceiverMarker, self.call.name());
         // A method that is not annotated may come before the one whose hidden methods were found.
-        let reaches = self.sampled(&code!(w=> #rt::walk_all((#receiver).__tco_shared()).start()), Some(&goal));
+        let reaches = self
+            .sampled(&code!(w=> #rt::walk_all((#receiver).__tco_shared()).start()), Some(&goal));
         let refusal = w.refuse_if(
             // Through the marker, so that this stays quiet if that was not found.
             &code!(w=> #marker.has_twin().or(#rt::Yes).and(#reaches.negate())),
@@ -125,10 +140,19 @@ impl CallWriter<'_> {
     }
 
     /// `Plain` for the answer `No`. The closure is then given a local type that has the hidden method.
-    pub fn link_hidden_method_if(&self, answer: &TokenStream, receiver: &TokenStream) -> TokenStream {
+    pub fn link_hidden_method_if(
+        &self,
+        answer: &TokenStream,
+        receiver: &TokenStream,
+    ) -> TokenStream {
         let (w, rt, stand_in) = (&self.w, &self.w.rt, &self.w.names.stand_in);
-        let (twin, parameters) = (w.names.hidden(Hidden::ReceiverTwin, self.call.name()), w.parameters(1..self.call.arity));
-        let link = self.link_hidden_method(&code!(w=> #answer.choose(#receiver, #rt::Witness::<#stand_in>::unknown())));
+        let (twin, parameters) = (
+            w.names.hidden(Hidden::ReceiverTwin, self.call.name()),
+            w.parameters(1..self.call.arity),
+        );
+        let link = self.link_hidden_method(
+            &code!(w=> #answer.choose(#receiver, #rt::Witness::<#stand_in>::unknown())),
+        );
         code! {w=> ({
             struct #stand_in;
             impl #stand_in {
@@ -140,9 +164,14 @@ impl CallWriter<'_> {
 
     /// The twin is a closure that calls the hidden method on a value of the type that `wanted` stands for.
     fn link_hidden_method(&self, wanted: &TokenStream) -> TokenStream {
-        let (w, rt, Names { receiver, inside, value, rest, .. }) = (&self.w, &self.w.rt, &self.w.names);
-        let (twin, parameters) = (w.names.hidden(Hidden::ReceiverTwin, self.call.name()), w.parameters(1..self.call.arity));
-        let (arity, turbofish) = (w.arity(self.call.arity), self.call.turbofish().filter(|_| self.call.is_method()));
+        let (w, rt, Names { receiver, inside, value, rest, .. }) =
+            (&self.w, &self.w.rt, &self.w.names);
+        let (twin, parameters) = (
+            w.names.hidden(Hidden::ReceiverTwin, self.call.name()),
+            w.parameters(1..self.call.arity),
+        );
+        let (arity, turbofish) =
+            (w.arity(self.call.arity), self.call.turbofish().filter(|_| self.call.is_method()));
         self.meet_requirement(&code! {w=>
             #rt::link_receiver(#arity, #wanted, |mut #receiver, #(#parameters,)* #inside| {
                 let (#value, #rest) = #receiver.#twin #turbofish(#(#parameters,)* #inside);

@@ -12,16 +12,20 @@ impl CallWriter<'_> {
     /// infers the witness `written`.
     pub fn reaches(&mut self, receiver: &TokenStream, wanted: &TokenStream) -> TokenStream {
         let (w, rt, written) = (&self.w, &self.w.rt, &self.w.names.written);
-        let start = code!(w=> { #written.is(&(#receiver)); #rt::walk_to(#wanted, #written).start() });
+        let start =
+            code!(w=> { #written.is(&(#receiver)); #rt::walk_to(#wanted, #written).start() });
         self.sampled(&start, None)
     }
 
     /// `Yes` if no method of the call's name is found along the walk from `start`, before the walk
     /// ends or the method `goal` is found.
     pub fn sampled(&mut self, start: &TokenStream, goal: Option<&Ident>) -> TokenStream {
-        let (parameters, values): (Vec<_>, Vec<_>) = (1..self.call.arity).map(|index| self.sample_argument(index)).unzip();
-        let (w, rt, Names { walk, value, fallback, stand_in, .. }) = (&self.w, &self.w.rt, &self.w.names);
-        let (name, goal) = (self.call.name().map(|name| w.own(name)), goal.into_iter().collect::<Vec<_>>());
+        let (parameters, values): (Vec<_>, Vec<_>) =
+            (1..self.call.arity).map(|index| self.sample_argument(index)).unzip();
+        let (w, rt, Names { walk, value, fallback, stand_in, .. }) =
+            (&self.w, &self.w.rt, &self.w.names);
+        let (name, goal) =
+            (self.call.name().map(|name| w.own(name)), goal.into_iter().collect::<Vec<_>>());
         let step = code! {w=>
             #(let #walk = #walk.unless(#walk.__tco_sample(#stand_in).0.#goal()).__tco_search_on();)*
             let (mut #value, #walk) = #walk.__tco_sample(#stand_in);
@@ -49,8 +53,10 @@ impl CallWriter<'_> {
 
     /// A parameter type and a value for a sample.
     fn sample_argument(&mut self, index: usize) -> (TokenStream, TokenStream) {
-        let own = self.site.sampling.generic_arguments.contains(&index).then(|| self.own_arguments());
-        let (w, rt, index) = (&self.w, &self.w.rt, Index { index: index as u32, span: self.w.span });
+        let own =
+            self.site.sampling.generic_arguments.contains(&index).then(|| self.own_arguments());
+        let (w, rt, index) =
+            (&self.w, &self.w.rt, Index { index: index as u32, span: self.w.span });
         match own {
             Some(own) => (code!(w=> impl #rt::Sized), code!(w=> #own.#index)),
             None => (code!(w=> ()), code!(w=> #rt::any())),

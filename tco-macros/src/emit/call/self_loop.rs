@@ -25,7 +25,11 @@ pub fn next_arguments(f: &FunctionWriter) -> Vec<TokenStream> {
 }
 
 impl CallWriter<'_> {
-    pub fn self_loop(&mut self, caller: &FunctionWriter, Operands { head, mut arguments, .. }: Operands) -> TokenStream {
+    pub fn self_loop(
+        &mut self,
+        caller: &FunctionWriter,
+        Operands { head, mut arguments, .. }: Operands,
+    ) -> TokenStream {
         let is_method = self.call.is_method();
         arguments.splice(..0, is_method.then(|| head.clone()));
         let (assign, guard) = (self.assign(caller, &arguments, None), self.run_time_guard());
@@ -48,19 +52,38 @@ impl CallWriter<'_> {
     }
 
     /// A `const fn` can call no trait's method, so its receiver is borrowed by syntax and coerced.
-    pub fn const_loop(&mut self, caller: &FunctionWriter, operands: Operands, written: &Operands) -> TokenStream {
+    pub fn const_loop(
+        &mut self,
+        caller: &FunctionWriter,
+        operands: Operands,
+        written: &Operands,
+    ) -> TokenStream {
         let (w, rt, own) = (self.w.clone(), self.w.rt.clone(), self.own_arguments());
-        let (Names { verdict, again, written: as_written, .. }, Operands { head, dead_head, arguments }) = (&w.names, operands);
-        let is_reference = self.call.receiver().is_some_and(|receiver| receiver.is_variable || receiver.is_computed);
+        let (
+            Names { verdict, again, written: as_written, .. },
+            Operands { head, dead_head, arguments },
+        ) = (&w.names, operands);
+        let is_reference = self
+            .call
+            .receiver()
+            .is_some_and(|receiver| receiver.is_variable || receiver.is_computed);
         let (receiver, is_exact) = match caller.function.receives() {
             Some(Receives::Shared) => (code!(w=> &(#head)), None),
-            Some(Receives::Unique) => (if is_reference { head } else { code!(w=> &mut (#head)) }, None),
+            Some(Receives::Unique) => {
+                (if is_reference { head } else { code!(w=> &mut (#head)) }, None)
+            }
             _ => (head, Some(code!(w=> .and(#rt::compare(&#own.0, &(#dead_head)).__tco_same())))),
         };
         let reaches = self.reaches(&dead_head, &code!(w=> #rt::Witness::of(&#own.0)));
-        let answer = w.witness_of(&code!(w=> { let #as_written = #rt::Witness::unknown(); #reaches #is_exact }));
-        let values: Vec<_> = std::iter::once(receiver).chain(arguments).map(|value| code!(w=> #verdict.keep(#value))).collect();
-        let (assign, ordinary) = (self.assign(caller, &values, Some(code!(w=> #verdict.any()))), self.written(written));
+        let answer = w.witness_of(
+            &code!(w=> { let #as_written = #rt::Witness::unknown(); #reaches #is_exact }),
+        );
+        let values: Vec<_> = std::iter::once(receiver)
+            .chain(arguments)
+            .map(|value| code!(w=> #verdict.keep(#value)))
+            .collect();
+        let (assign, ordinary) =
+            (self.assign(caller, &values, Some(code!(w=> #verdict.any()))), self.written(written));
         code! {w=> ({
             let #verdict = #answer;
             #[allow(unreachable_code)]
@@ -69,17 +92,25 @@ impl CallWriter<'_> {
         })}
     }
 
-    fn assign(&mut self, caller: &FunctionWriter, values: &[TokenStream], is_eliminated: Option<TokenStream>) -> TokenStream {
+    fn assign(
+        &mut self,
+        caller: &FunctionWriter,
+        values: &[TokenStream],
+        is_eliminated: Option<TokenStream>,
+    ) -> TokenStream {
         self.needs.pack = true;
         let (w, rt, next) = (self.w.clone(), self.w.rt.clone(), next_arguments(caller));
-        let (Names { arguments, pack, .. }, name) = (&w.names, self.call.name().map(|name| w.own(name)));
+        let (Names { arguments, pack, .. }, name) =
+            (&w.names, self.call.name().map(|name| w.own(name)));
         let is_eliminated = is_eliminated.unwrap_or_else(|| code!(w=> #rt::Yes));
-        let Hazards { before, after } = self.hazards(&is_eliminated, Some(&code!(w=> (#(#next,)*))));
+        let Hazards { before, after } =
+            self.hazards(&is_eliminated, Some(&code!(w=> (#(#next,)*))));
         if !caller.layout().keeps_arguments_apart {
             return code!(w=> #before #arguments = #pack::#name(#(#values),*); #after);
         }
         let blanks = values.iter().map(|_| quote!(()));
-        let unsafe_call = caller.function.is_unsafe().then(|| code!(w=> #pack::#name(#(#blanks),*);));
+        let unsafe_call =
+            caller.function.is_unsafe().then(|| code!(w=> #pack::#name(#(#blanks),*);));
         code!(w=> #before #(#next = #values;)* #unsafe_call #after)
     }
 }

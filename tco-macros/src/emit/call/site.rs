@@ -11,7 +11,8 @@ impl CallWriter<'_> {
     pub fn site(mut self, mut copies: Vec<Operands>) -> TokenStream {
         let (w, site, mut operands) = (self.w.clone(), self.site, copies.remove(0));
         // The user's import of `tail!` still counts as used.
-        let mut checks: TokenStream = self.call.tail_macro.iter().map(|path| code!(w=> #path!(@ordinary);)).collect();
+        let mut checks: TokenStream =
+            self.call.tail_macro.iter().map(|path| code!(w=> #path!(@ordinary);)).collect();
         let Some(caller) = self.caller else {
             let jump = self.jump(operands, &mut copies);
             return code!(w=> ({ #jump }));
@@ -34,13 +35,19 @@ impl CallWriter<'_> {
         for (member, operands) in site.heap.iter().zip(&copies) {
             value = self.heap_call_if_reached(caller, member, operands, &value);
         }
-        if checks.is_empty() { value } else { code!(w=> ({ #checks #value })) }
+        if checks.is_empty() {
+            value
+        } else {
+            code!(w=> ({ #checks #value }))
+        }
     }
 
     fn jump(&mut self, operands: Operands, copies: &mut Vec<Operands>) -> TokenStream {
         match &self.site.jump {
             Jump::Link(link) if link.form == Form::Function => self.function_form(link, operands),
-            Jump::Link(link) if link.otherwise == Otherwise::Impossible => self.required_method_form(link, operands),
+            Jump::Link(link) if link.otherwise == Otherwise::Impossible => {
+                self.required_method_form(link, operands)
+            }
             Jump::Link(link) => self.method_form(link, copies.remove(0), &operands),
             _ => self.ordinary(self.written(&operands)),
         }

@@ -47,13 +47,19 @@ pub fn take_apart(expr: &mut Expr) -> Option<(Vec<Attribute>, Expr, Vec<Expr>)> 
         Expr::MethodCall(call) => (&mut call.attrs, &call.receiver, &mut call.args),
         _ => return None,
     };
-    Some((std::mem::take(attrs), bare(head).clone(), std::mem::take(arguments).into_iter().collect()))
+    Some((
+        std::mem::take(attrs),
+        bare(head).clone(),
+        std::mem::take(arguments).into_iter().collect(),
+    ))
 }
 
 /// `value` with the `.await` that the scan took off its call.
 pub fn awaited(call: &Call, value: TokenStream) -> TokenStream {
     match &call.awaited {
-        Some(Awaited { keyword, boxed: Some(pin) }) => quote_spanned!(*keyword=> #pin(#value).await),
+        Some(Awaited { keyword, boxed: Some(pin) }) => {
+            quote_spanned!(*keyword=> #pin(#value).await)
+        }
         Some(Awaited { keyword, boxed: None }) => quote_spanned!(*keyword=> #value.await),
         None => value,
     }
@@ -83,15 +89,21 @@ impl CallWriter<'_> {
 
     /// A call at the user's own place, which `#[track_caller]` reports.
     pub fn call_of(&self, callee: &TokenStream, arguments: &[impl quote::ToTokens]) -> TokenStream {
-        let start = self.call.name().filter(|_| self.call.is_method()).map_or(self.call.ends.0, Ident::span);
+        let start = self
+            .call
+            .name()
+            .filter(|_| self.call.is_method())
+            .map_or(self.call.ends.0, Ident::span);
         let callee = quote_spanned!(start=> (#callee));
         quote_spanned!(self.call.ends.1=> #callee(#(#arguments),*))
     }
 
     /// The value of an ordinary call. A future that may be the function's own needs a box.
     pub fn ordinary(&self, value: TokenStream) -> TokenStream {
-        let (rt, may_be_own) = (&self.w.rt, self.site.may_loop() && self.guard() == Guard::InThisImpl);
-        let needs_box = may_be_own && self.call.awaited.as_ref().is_some_and(|awaited| awaited.boxed.is_none());
+        let (rt, may_be_own) =
+            (&self.w.rt, self.site.may_loop() && self.guard() == Guard::InThisImpl);
+        let needs_box =
+            may_be_own && self.call.awaited.as_ref().is_some_and(|awaited| awaited.boxed.is_none());
         awaited(self.call, if needs_box { code!(self.w=> #rt::boxed(#value)) } else { value })
     }
 
@@ -134,8 +146,16 @@ impl CallWriter<'_> {
 
     /// Takes the `packed` arguments to the link, which is then ready for its route.
     pub fn ready(&self, packed: &TokenStream) -> TokenStream {
-        let (w, rt, link, returns) = (&self.w, &self.w.rt, &self.w.names.link, &self.w.names.returns);
-        let (arity, expects) = (w.arity(self.call.arity), if self.discards_value() { code!(w=> #rt::Discards(#returns)) } else { quote!(#returns) });
+        let (w, rt, link, returns) =
+            (&self.w, &self.w.rt, &self.w.names.link, &self.w.names.returns);
+        let (arity, expects) = (
+            w.arity(self.call.arity),
+            if self.discards_value() {
+                code!(w=> #rt::Discards(#returns))
+            } else {
+                quote!(#returns)
+            },
+        );
         code!(w=> #link.with((#arity, #expects), #packed).__tco_match_twin())
     }
 }
