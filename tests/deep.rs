@@ -135,6 +135,7 @@ impl Reader<'_> {
         if depth == 0 { self.spin(2) } else { 1 + self.nest(depth - 1) }
     }
 
+    #[expect(deprecated, reason = "the local is meant to drop first")]
     fn spin(&mut self, left: u32) -> u32 {
         let _local = self.log.noisy("spin");
         if left == 0 { self.peek() } else { self.turn(left) }

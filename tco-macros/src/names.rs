@@ -67,6 +67,8 @@ names! {
     link: Ident = "__tco_link",
     /// A witness of `Yes` or `No`, which makes the code behind it live or dead.
     verdict: Ident = "__tco_verdict",
+    /// The verdict on a call that is written in two forms.
+    is_eliminated: Ident = "__tco_is_eliminated",
     /// A witness of the receiver's type as it is written.
     written: Ident = "__tco_written",
     receiver: Ident = "__tco_receiver",

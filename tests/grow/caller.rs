@@ -71,9 +71,24 @@ fn an_associated_function_need_not_mention_self() {
     assert_tracked(|n| Probe::lost(n, line!()));
 }
 
+#[test]
+fn an_associated_function_may_use_the_parameters_of_its_impl() {
+    struct Probe<T>(T);
+    impl<T: Default> Probe<T> {
+        #[tco(grow)]
+        #[track_caller]
+        fn make() -> T {
+            T::default()
+        }
+    }
+    with_and_without_room(|| assert_eq!(Probe::<u8>::make(), 0));
+}
+
 trait Tracked {
     #[track_caller]
     fn lost(&self, n: u32, line: u32) -> u32;
+    #[track_caller]
+    fn lost_with<T>(&self, value: &T, n: u32, line: u32) -> u32;
 }
 
 struct Grouped;
@@ -83,11 +98,19 @@ impl Tracked for Grouped {
     fn lost(&self, n: u32, line: u32) -> u32 {
         count_lost!(n, line, self.lost(n - 1, line!()))
     }
+    fn lost_with<T>(&self, value: &T, n: u32, line: u32) -> u32 {
+        count_lost!(n, line, self.lost_with(std::hint::black_box(value), n - 1, line!()))
+    }
 }
 
 #[test]
 fn an_annotated_impl_inherits_it_from_the_trait() {
     assert_tracked(|n| Grouped.lost(n, line!()));
+}
+
+#[test]
+fn a_generic_method_of_an_annotated_impl_inherits_it_from_the_trait() {
+    assert_tracked(|n| Grouped.lost_with(&(), n, line!()));
 }
 
 #[test]

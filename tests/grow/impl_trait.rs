@@ -61,6 +61,22 @@ fn a_returned_closure_infers_its_signature_from_the_result() {
 }
 
 #[test]
+fn a_returned_closure_may_change_a_parameter_with_no_warning() {
+    #[tco(grow)]
+    #[deny(unused_mut)]
+    fn counter(mut n: u32) -> impl FnMut() -> u32 {
+        move || {
+            n += 1;
+            n
+        }
+    }
+    with_and_without_room(|| {
+        let mut next = counter(5);
+        assert_eq!([next(), next()], [6, 7]);
+    });
+}
+
+#[test]
 fn a_method_may_return_a_closure() {
     struct Prefix(String);
     impl Prefix {
@@ -70,6 +86,18 @@ fn a_method_may_return_a_closure() {
         }
     }
     with_and_without_room(|| assert_eq!(Prefix("a".into()).stripper()("abc"), Some("bc")));
+}
+
+#[test]
+fn an_associated_function_may_return_a_closure_over_a_parameter_of_its_impl() {
+    struct Constant<T>(T);
+    impl<T: Copy> Constant<T> {
+        #[tco(grow)]
+        fn of(value: T) -> impl Fn() -> T {
+            move || value
+        }
+    }
+    with_and_without_room(|| assert_eq!(Constant::of(7)(), 7));
 }
 
 #[test]

@@ -1,6 +1,4 @@
 //! The stack that grows: it makes any recursion safe, and changes no meaning.
-// The expansion of a body that ends by diverging sets off this lint.
-#![allow(clippy::diverging_sub_expression)]
 
 mod asynchronous;
 mod caller;

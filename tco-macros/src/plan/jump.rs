@@ -33,7 +33,7 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
         (own, false) => {
             let may_be_other =
                 own != SelfCall::MaybeHidden && (probes_types || !names_a_type(call));
-            let mut link = Link { form: form(context), ..ordinary_link() };
+            let mut link = Link { form: form(context), ..ordinary_link(call) };
             if may_be_other && !function.options.local && !function.returns_impl_trait() {
                 other_call(context, &mut link, &mut site)?;
             }
@@ -74,11 +74,12 @@ fn makes_descriptors(function: &Function) -> bool {
     !function.options.local && function.twin_obstacle().is_none()
 }
 
-fn ordinary_link() -> Link {
+fn ordinary_link(call: &Call) -> Link {
     Link {
         form: Form::Function,
         ways: Vec::new(),
         otherwise: Otherwise::Ordinary,
+        moves_temporaries: call.has_late_temporaries,
         only_if: Vec::new(),
         receives: None,
         owner: None,
@@ -184,7 +185,7 @@ fn form(context: Context) -> Form {
 
 fn marked(context: Context, may_be_own: bool) -> Result<Link, String> {
     let Context { function, call, .. } = context;
-    let mut link = ordinary_link();
+    let mut link = ordinary_link(call);
     if !makes_descriptors(function) && may_be_own {
         link.otherwise = Otherwise::Refused;
         add_own_way(context, &mut link);
@@ -222,7 +223,7 @@ fn marked_link(
         form,
         otherwise: Otherwise::Impossible,
         owner: owner_in_path(call),
-        ..ordinary_link()
+        ..ordinary_link(call)
     };
     if call.is_method() && !call.on_self {
         return Ok(Link { ways: vec![Way::Receiver], ..link });

@@ -1,6 +1,6 @@
 //! Where a function's body goes, how its entry checks the stack, and what stands beside it.
 
-use syn::Type;
+use syn::{Type, TypeParam};
 
 use super::site::{Question, Site};
 use crate::input::function::{Function, Home, Receives};
@@ -220,9 +220,8 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     let returns_closure = function.returns_impl_trait()
         && ["Fn", "FnMut", "FnOnce"].iter().any(|name| mentions(&function.sig().output, name));
     let may_be_tracked = match function.home {
-        // An impl may leave out a bound of its trait's method, and could then not call that method.
         Home::TraitImpl(..) => {
-            seems_tracked(function) || !options.may_be_wrapped && !function.is_generic()
+            seems_tracked(function) || !options.may_be_wrapped && !may_omit_bounds(function, survey)
         }
         _ => function.may_be_in_trait_impl() && seems_tracked(function),
     };
@@ -237,4 +236,14 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     } else {
         StackCheck::CallAgain
     }
+}
+
+/// An impl may leave out the bounds of its trait's method, and could then not call that method. A
+/// macro in the body tips the balance, since it may panic at the caller's location.
+fn may_omit_bounds(function: &Function, survey: &Survey) -> bool {
+    let generics = &function.sig().generics;
+    let is_unbounded = |param: &TypeParam| {
+        param.bounds.is_empty() && !mentions(&generics.where_clause, &param.ident.to_string())
+    };
+    generics.type_params().any(is_unbounded) && survey.macros.is_empty()
 }

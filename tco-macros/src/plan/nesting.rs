@@ -1,8 +1,8 @@
 //! Keeps the expansion in proportion to the source when calls nest in each other's operands.
 //!
-//! A method call whose callee is not in sight has its operands written twice, once for each outcome:
-//! only a real method call gives them their borrows and their closures' types. Nesting would double
-//! that at each level, so from the third level on a call evaluates its operands first, once.
+//! Some calls have their operands written twice, once for each outcome; see `Link::has_two_forms`.
+//! Nesting would double that at each level, so from the third level on a call evaluates its operands
+//! first, once.
 
 use super::site::Site;
 use crate::scan::Call;

@@ -74,6 +74,8 @@ pub struct Link {
     pub form: Form,
     pub ways: Vec<Way>,
     pub otherwise: Otherwise,
+    /// Whether the arguments' temporaries would end at another point if the call were ordinary.
+    pub moves_temporaries: bool,
     /// If there are any, one of these callees must continue a chain.
     pub only_if: Vec<Probe>,
     /// How the method takes its receiver, if that is known.
@@ -83,6 +85,13 @@ pub struct Link {
 }
 
 impl Link {
+    /// Whether the ordinary call must stand apart from the eliminated one, as it is written. Only a
+    /// real method call borrows its receiver as one does, and a temporary has only one scope.
+    pub fn has_two_forms(&self) -> bool {
+        self.otherwise != Otherwise::Impossible
+            && (self.form != Form::Function || self.moves_temporaries)
+    }
+
     pub fn may_loop(&self) -> bool {
         self.ways.contains(&Way::Own)
     }
@@ -161,9 +170,7 @@ impl Site {
         let has_two_forms = match &self.jump {
             Jump::None | Jump::Loop => false,
             Jump::ConstLoop => true,
-            Jump::Link(link) => {
-                link.form != Form::Function && link.otherwise != Otherwise::Impossible
-            }
+            Jump::Link(link) => link.has_two_forms(),
         };
         1 + usize::from(has_two_forms) + self.heap.iter().filter(|call| !call.is_certain).count()
     }

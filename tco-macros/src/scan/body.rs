@@ -14,6 +14,7 @@ use super::macros::{self, is_call};
 use super::pointers::{self, Origin};
 use super::scope::{Binding, Scope};
 use super::survey::{tag, MacroUse, Survey};
+use super::temporaries::may_make_temporary;
 use crate::input::function::Function;
 use crate::input::options::NonTail;
 use crate::input::syntax::{
@@ -64,6 +65,8 @@ struct Surroundings {
     in_macro: bool,
     in_tokens: bool,
     may_hide_items: bool,
+    /// Whether a temporary here is dropped after some local, as in a block's value before edition 2024.
+    outlives_locals: bool,
 }
 
 struct Scanner<'a> {
@@ -85,6 +88,7 @@ impl<'a> Scanner<'a> {
             in_macro: false,
             in_tokens: false,
             may_hide_items: false,
+            outlives_locals: false,
         };
         let (parameters, survey, scope, targets) = Default::default();
         Scanner { function, errors, here, parameters, survey, scope, targets }
@@ -116,7 +120,13 @@ impl<'a> Scanner<'a> {
         self.scoped(|this| {
             this.scope.bind_items(&block.stmts);
             this.here.may_hide_items |= block.stmts.iter().any(macros::may_define_items);
+            let has_locals =
+                block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Local(_) | Stmt::Macro(_)));
+            let outlives_locals = this.here.outlives_locals || has_locals;
             for (index, statement) in block.stmts.iter_mut().enumerate() {
+                this.here.outlives_locals = outlives_locals
+                    && Some(index) == last
+                    && matches!(statement, Stmt::Expr(_, None));
                 this.statement(
                     statement,
                     if Some(index) == last { position } else { this.here.operand },
@@ -212,6 +222,7 @@ impl<'a> Scanner<'a> {
             }
             Expr::Unsafe(block) => self.block(&mut block.block, position),
             Expr::If(branch) => {
+                self.here.outlives_locals = false;
                 self.scoped(|this| {
                     this.visit_expr_mut(&mut branch.cond);
                     this.block(&mut branch.then_branch, position);
@@ -222,6 +233,7 @@ impl<'a> Scanner<'a> {
             }
             Expr::Match(choice) => {
                 self.visit_expr_mut(&mut choice.expr);
+                self.here.outlives_locals = false;
                 for arm in &mut choice.arms {
                     self.scoped(|this| {
                         this.scope.bind_pattern(&arm.pat);
@@ -367,6 +379,9 @@ impl Scanner<'_> {
         Some(Call {
             on_self: first.and_then(variable).is_some_and(|name| name == "self"),
             lends: arguments.iter().any(|argument| matches!(bare(argument), Expr::Reference(_))),
+            has_late_temporaries: position.is_tail()
+                && self.here.outlives_locals
+                && arguments.iter().any(|argument| may_make_temporary(argument)),
             pointers: match position.is_tail() {
                 true => {
                     pointers::in_arguments(&arguments, receivers, &|name| self.scope.origin(name))

@@ -114,6 +114,8 @@ pub struct Call {
     pub may_be_hidden: bool,
     /// Whether an argument is written with `&`.
     pub lends: bool,
+    /// Whether an argument may make a temporary that an ordinary call would drop after a local.
+    pub has_late_temporaries: bool,
     /// The variables in scope that seem to exist only for their destructors.
     pub guards: Vec<Ident>,
     /// The arguments that may be raw pointers to locals.
@@ -137,6 +139,7 @@ impl Call {
             is_in_tokens: false,
             may_be_hidden: false,
             lends: false,
+            has_late_temporaries: false,
             guards: Vec::new(),
             pointers: Vec::new(),
         }

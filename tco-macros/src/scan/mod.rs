@@ -9,6 +9,7 @@ mod macros;
 mod pointers;
 mod scope;
 mod survey;
+mod temporaries;
 
 pub use self::body::{marked_call, survey};
 pub use self::call::{Awaited, Call, Callee, Position, AS_VALUE};

@@ -51,7 +51,9 @@ impl CallWriter<'_> {
             }
             (false, _) => self.exit(),
         };
-        (before, w.quietly(&code!(w=> #refusal #after #call.gate(); #jump)))
+        let outcome = &w.names.is_eliminated;
+        let infer = plan.has_two_forms().then(|| w.dead(&code!(w=> #outcome.is(&#is_eliminated);)));
+        (before, w.quietly(&code!(w=> #infer #refusal #after #call.gate(); #jump)))
     }
 
     fn exit(&mut self) -> TokenStream {

@@ -1,7 +1,4 @@
 //! The form of a call that goes through its receiver.
-//!
-//! If the call may be ordinary, this form stands before the call as it is written, behind a verdict
-//! that is tested first and inferred last.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,40 +12,17 @@ use crate::plan::layout::Guard;
 use crate::plan::site::{Form, Link};
 
 impl CallWriter<'_> {
-    /// An expression that leaves if the call is eliminated, and otherwise makes the `written` call.
-    pub fn method_form(
-        &mut self,
-        plan: &Link,
-        operands: Operands,
-        written: &Operands,
-    ) -> TokenStream {
-        let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let (Names { call, .. }, verdict) = (&w.names, w.names.numbered("is_eliminated", 0));
-        let eliminated = self.with_receiver_bound(operands, |this, operands| {
+    /// Statements that make the eliminated call, for a call that has two forms.
+    pub fn method_form(&mut self, plan: &Link, operands: Operands) -> TokenStream {
+        self.with_receiver_bound(operands, |this, operands| {
             let resolve = this.resolve(plan, &operands.dead_head);
-            let is_unshadowed = plan.form == Form::UnnamedMethod && plan.may_loop();
-            let also = is_unshadowed.then(|| this.compile_time_guard()).flatten();
-            let confirm = this.keep_link_if_reached(&operands.dead_head, also);
+            let is_own = plan.form == Form::UnnamedMethod && plan.may_loop();
+            let not_shadowed = is_own.then(|| this.compile_time_guard()).flatten();
+            let confirm = this.keep_link_if_reached(&operands.dead_head, not_shadowed);
             let route = this.route(plan, &this.ready(&this.packed(plan.receives, operands)), None);
-            let ((before, leave), infer) = (this.leave(plan), w.dead(&code!(w=> #verdict.is(&#call.is_eliminated());)));
-            code!(w=> #resolve #confirm #before match #route.eliminated() { #call => { #infer #leave } })
-        });
-        let guard = self.run_time_guard();
-        // An `async fn` must not hold a future of its own, even on a path that never runs.
-        let is_dead = guard.is_none() && self.call.awaited.is_some();
-        let gate = is_dead
-            .then(|| w.quietly(&code!(w=> #rt::Witness::of(&#verdict.value().negate()).gate();)));
-        let (guard, ordinary) = (guard.into_iter(), self.ordinary(self.written(written)));
-        code! {w=> ({
-            let #verdict = #rt::Witness::unknown();
-            #[allow(unreachable_code, clippy::diverging_sub_expression)]
-            if #verdict.holds() #(&& #guard)* {
-                #verdict.gate();
-                #eliminated
-            }
-            #gate
-            #ordinary
-        })}
+            let ((before, leave), call) = (this.leave(plan), &this.w.names.call);
+            code!(this.w=> #resolve #confirm #before match #route.eliminated() { #call => { #leave } })
+        })
     }
 
     /// Statements for `tail!`, which diverge.

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 
 use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
-use crate::plan::site::{Form, Jump, Otherwise};
+use crate::names::Names;
+use crate::plan::site::{Form, Jump, Link, Otherwise};
 
 impl CallWriter<'_> {
     /// An expression for the call, from as many `copies` of its operands as the plan asks for.
@@ -15,7 +16,7 @@ impl CallWriter<'_> {
             self.call.tail_macro.iter().map(|path| code!(w=> #path!(@ordinary);)).collect();
         let Some(caller) = self.caller else {
             let jump = self.jump(operands, &mut copies);
-            return code!(w=> ({ #jump }));
+            return code!(w=> ({ #jump; }));
         };
         for check in &site.checks {
             checks.extend(self.check(caller, check, &mut operands));
@@ -44,12 +45,42 @@ impl CallWriter<'_> {
 
     fn jump(&mut self, operands: Operands, copies: &mut Vec<Operands>) -> TokenStream {
         match &self.site.jump {
-            Jump::Link(link) if link.form == Form::Function => self.function_form(link, operands),
-            Jump::Link(link) if link.otherwise == Otherwise::Impossible => {
-                self.required_method_form(link, operands)
+            Jump::Link(link) if link.has_two_forms() => {
+                self.two_forms(link, copies.remove(0), &operands)
             }
-            Jump::Link(link) => self.method_form(link, copies.remove(0), &operands),
+            Jump::Link(link) if link.form == Form::Function => self.function_form(link, operands),
+            Jump::Link(link) => self.required_method_form(link, operands),
             _ => self.ordinary(self.written(&operands)),
         }
+    }
+
+    /// The eliminated form stands before the `written` call, behind a verdict that is tested first
+    /// and inferred last.
+    fn two_forms(&mut self, link: &Link, operands: Operands, written: &Operands) -> TokenStream {
+        let (w, rt) = (self.w.clone(), self.w.rt.clone());
+        let Names { is_eliminated, returning, .. } = &w.names;
+        let (eliminated, guard) = if link.form == Form::Function {
+            // It has a value only if the callee proves at run time to be another function.
+            let value = self.function_form(link, operands);
+            (code!(w=> break #returning #value;), None)
+        } else {
+            (self.method_form(link, operands), self.run_time_guard())
+        };
+        // An `async fn` must not hold a future of its own, even on a path that never runs.
+        let is_dead = guard.is_none() && self.call.awaited.is_some();
+        let gate = is_dead.then(|| {
+            w.quietly(&code!(w=> #rt::Witness::of(&#is_eliminated.value().negate()).gate();))
+        });
+        let (guard, ordinary) = (guard.into_iter(), self.ordinary(self.written(written)));
+        code! {w=> ({
+            let #is_eliminated = #rt::Witness::unknown();
+            #[allow(unreachable_code, clippy::diverging_sub_expression)]
+            if #is_eliminated.holds() #(&& #guard)* {
+                #is_eliminated.gate();
+                #eliminated
+            }
+            #gate
+            #ordinary
+        })}
     }
 }
