@@ -37,8 +37,10 @@ macro_rules! names {
 
 names! {
     // Around a body.
-    /// The function's own arguments as a tuple, and those of the loop's next round.
+    /// The function's own arguments as a tuple.
     arguments: Ident = "__tco_arguments",
+    /// The arguments of the loop's next round. The compiler shows this name if one borrows a local.
+    next_round: Ident = "the_tail_call_that_tco_eliminates",
     /// A witness of that tuple's type.
     shape: Ident = "__tco_shape",
     /// A witness of the return type.
@@ -59,6 +61,7 @@ names! {
     returning: Lifetime = "'__tco_return",
     /// The block out of which a borrow is carried, to show that it is not of a local.
     escaping: Lifetime = "'__tco_escape",
+    escaped: Ident = "the_raw_pointer_in_a_call_that_tco_eliminates",
 
     // At a call site.
     callee: Ident = "__tco_callee",
@@ -129,6 +132,11 @@ impl Names {
     /// One of several variables of a `kind`, such as `argument`.
     pub fn numbered(&self, kind: &str, number: usize) -> Ident {
         format_ident!("__tco_{kind}_{number}", span = self.span)
+    }
+
+    /// The variable that takes a descriptor out of the body; see `next_round`.
+    pub fn next_call(&self, exit: usize) -> Ident {
+        format_ident!("{}_{exit}", self.next_round, span = self.span)
     }
 
     pub fn label(&self, kind: &str, number: usize) -> Lifetime {

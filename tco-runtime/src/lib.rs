@@ -38,6 +38,7 @@ pub mod __private {
     pub use core::convert::Infallible;
     pub use core::future::{Future, pending};
     pub use core::marker::Sized;
+    pub use core::mem::ManuallyDrop;
     pub use core::option::Option::{None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::task::{Context, Poll, Waker};
@@ -54,11 +55,11 @@ pub mod __private {
         Never, No, Plain, Witness, Yes, any, dead, infer, relabel, second,
     };
     pub use crate::probe::fallback;
-    pub use crate::probe::hazard::{Borrowed, EliminatedCall};
+    pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
     pub use crate::probe::identity::{Identity, compare, is_in_this_impl, tie};
     pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
     pub use crate::probe::receiver::Exactly;
-    pub use crate::probe::required::call_like_caller;
+    pub use crate::probe::required::{call_like_caller, require};
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};

@@ -1,4 +1,4 @@
-use tco::tco;
+use tco_macros::tco_with_heap_frames as tco;
 
 struct Tree(Vec<Tree>);
 

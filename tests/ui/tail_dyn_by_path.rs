@@ -1,13 +1,12 @@
 use tco::{tail, tco};
 
-#[tco]
-trait Step {
-    fn step(&self);
+trait Unannotated {
+    fn step(&self) -> u32;
 }
 
 #[tco]
-fn run(machine: &dyn Step) {
-    tail!(Step::step(machine))
+fn run(state: &dyn Unannotated) -> u32 {
+    tail!(Unannotated::step(state))
 }
 
 fn main() {}

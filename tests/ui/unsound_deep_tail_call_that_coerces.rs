@@ -1,4 +1,6 @@
-#[tco::tco(deep)]
+use tco_macros::tco_with_heap_frames as tco;
+
+#[tco(deep)]
 mod same_spelling {
     type T = [u8];
 

@@ -1,9 +1,9 @@
-use tco::__private::{Inside, continue_in};
+use tco::__private::{Inside, continue_with};
 
 struct Forged;
 
 fn steal(inside: Inside) {
-    let _ = continue_in::<()>(Forged, inside);
+    let _ = continue_with::<()>(Forged, inside);
 }
 
 fn main() {}

@@ -1,4 +1,4 @@
-use tco::__private::{Cx, Done, Safe};
+use tco::__private::{Borrowed, Done, Safe, Sealed};
 
 #[tco::tco]
 trait State {
@@ -10,8 +10,8 @@ impl State for () {
         0
     }
 
-    fn __tco_call_step(&self, cx: Cx<Safe>) -> Done<u32> {
-        cx.inside().finish(0)
+    fn __tco_call_step(&self, flag: Sealed<Safe>) -> (Done<u32>, Borrowed<'_>) {
+        (flag.open().finish(0), Borrowed::NEW)
     }
 }
 

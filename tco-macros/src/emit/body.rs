@@ -8,8 +8,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Block, FnArg, Item, Stmt};
 
-use super::call::{next_arguments, Needs};
-use super::exits::Exits;
+use super::call::{next_arguments, round_of, Needs};
+use super::exits::{Exit, Exits};
 use super::signature::FunctionWriter;
 use super::writer::code;
 use super::{macros, rewrite, stack};
@@ -19,7 +19,7 @@ use crate::plan::layout::Place;
 
 /// The statements of a function that receives its parameters as `values`.
 pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
-    let (w, layout, Names { escaping, value, .. }) = (&f.w, f.layout(), &f.w.names);
+    let (w, layout) = (&f.w, f.layout());
     let (Some(written), Some(tagged)) = (&f.function.source.body, &f.survey.body) else {
         return TokenStream::new();
     };
@@ -39,8 +39,9 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     let mut inner =
         scope(f, &if layout.has_loop { next_arguments(f) } else { values.to_vec() }, block, &needs);
     if needs.escape {
-        let release_self = release_self(f);
-        inner = code!(w=> let #value = #escaping: { #inner }; #[allow(unreachable_code)] { #release_self #value.escape() });
+        let (Exit { variable, label }, release_self) = (Exit::for_borrows(w), release_self(f));
+        let show_hint = show_hint(f, &variable);
+        inner = code!(w=> let mut #variable; #label: { #inner } #[allow(unreachable_code)] { #release_self #show_hint #variable.0.escape() });
     }
     inner = needs.exits.surround(w, inner, |number| after_exit(f, &needs.exits, number));
     if layout.has_loop {
@@ -114,19 +115,43 @@ fn release_self(f: &FunctionWriter) -> Option<TokenStream> {
     Some(code!(f.w=> if false { #receiver = #rt::any(); #used }))
 }
 
+/// Makes a drop that never runs the nearest use of `variable`, so that borrow errors name it.
+fn show_hint(f: &FunctionWriter, variable: &Ident) -> Option<TokenStream> {
+    let rt = &f.w.rt;
+    (!f.function.is_const())
+        .then(|| code!(f.w=> if false { #variable = #rt::any(); } else { if false {} }))
+}
+
+/// Binds `variable` to what it holds. It moves as a whole, or it would stay part of a heap frame.
+fn without_hint(f: &FunctionWriter, variable: &Ident) -> TokenStream {
+    let (rt, show_hint) = (&f.w.rt, show_hint(f, variable));
+    code! {f.w=>
+        #show_hint
+        let #variable = { let #variable = #variable; let _ = #rt::ManuallyDrop::new(#variable.1); #variable.0 };
+    }
+}
+
 fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
     let (w, rt, Names { frames, returns, .. }) = (&f.w, &f.w.rt, &f.w.names);
-    let release_self = release_self(f);
-    if f.layout().is_polled {
-        let (slot, variable) = (w.names.numbered("slot", number), &exits.variables(w)[number]);
-        return code!(w=> #release_self *#slot = #rt::Some(#variable); match #rt::pending::<#rt::Infallible>().await {});
-    }
+    let (release_self, variable) = (release_self(f), w.names.next_call(number));
     let result = exits.with_descriptor(w, number, |call| match f.layout().place {
         Place::Heap => code!(w=> #frames.replace(#returns, #call).await),
-        Place::InPlace => code!(w=> #rt::run_to_end(#call)),
-        _ => continue_with(f, call),
+        _ if f.layout().returns_done() => continue_with(f, call),
+        _ => code!(w=> #rt::run_to_end(#call)),
     });
-    code!(w=> #release_self return #result;)
+    let (unwrap, slot) = (without_hint(f, &variable), w.names.numbered("slot", number));
+    let mut finish = code!(w=> return #result;);
+    if f.layout().is_polled {
+        // The call that never runs is what the borrow checker sees, so that its errors read as elsewhere.
+        let infer = w.dead(&code!(w=> *#slot = #rt::Some(#variable);));
+        finish = code! {w=>
+            if false { #finish }
+            #infer
+            *#slot = #rt::Some(unsafe { #rt::relabel(#variable) });
+            match #rt::pending::<#rt::Infallible>().await {}
+        };
+    }
+    code!(w=> #release_self #unwrap #finish)
 }
 
 fn continue_with(f: &FunctionWriter, call: &Ident) -> TokenStream {
@@ -136,19 +161,24 @@ fn continue_with(f: &FunctionWriter, call: &Ident) -> TokenStream {
 
 /// The loop. After a round, a real call that never runs shows that the next arguments are valid.
 fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> TokenStream {
-    let (w, Names { arguments, again, own, returns, .. }) = (&f.w, &f.w.names);
+    let (w, Names { next_round, again, own, returns, .. }) = (&f.w, &f.w.names);
     let next = next_arguments(f);
+    let arguments = round_of(f, &code!(w=> (#(#values,)*)));
     let first = match f.layout().keeps_arguments_apart {
         true => code!(w=> #(let mut #next = #values;)*),
-        false => code!(w=> let mut #arguments = (#(#values,)*);),
+        false => code!(w=> let mut #next_round = #arguments;),
     };
-    let proof = release_self(f).map(|release_self| {
+    let rt = &w.rt;
+    let show_hint = show_hint(f, next_round)
+        .map(|show| code!(w=> #show let _ = #rt::ManuallyDrop::new(#next_round.1);));
+    let release_self = release_self(f);
+    let proof = release_self.as_ref().map(|_| {
         let call = code!(w=> unsafe { (*#own)(#(#next),*) });
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
         let result = returned(f, result);
-        code!(w=> #[allow(unreachable_code)] if false { #release_self return #result; })
+        code!(w=> #[allow(unreachable_code)] if false { return #result; })
     });
-    code!(w=> #first loop { #again: { #inner } #proof })
+    code!(w=> #first loop { #show_hint #again: { #inner } #[allow(unreachable_code)] { #release_self #proof } })
 }
 
 /// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.

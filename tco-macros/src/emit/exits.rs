@@ -24,14 +24,17 @@ pub struct Exit {
 
 impl Exit {
     fn numbered(w: &Writer, number: usize) -> Self {
-        Exit {
-            variable: w.names.numbered("next_call", number),
-            label: w.names.label("exit", number),
-        }
+        Exit { variable: w.names.next_call(number), label: w.names.label("exit", number) }
+    }
+
+    /// The exit that only a borrow takes, to show that it is not of a local.
+    pub fn for_borrows(w: &Writer) -> Self {
+        Exit { variable: w.names.escaped.clone(), label: w.names.escaping.clone() }
     }
 
     pub fn take(&self, w: &Writer, call: &TokenStream) -> TokenStream {
         let Exit { variable, label } = self;
+        let call = w.with_hint(call);
         code!(w=> #variable = #call; break #label;)
     }
 }
@@ -73,7 +76,7 @@ impl Exits {
     ) -> TokenStream {
         (0..self.0.len()).fold(inner, |inner, number| {
             let (Exit { variable, label }, after) = (Exit::numbered(w, number), after(number));
-            code!(w=> let #variable; #label: { #inner } #[allow(unreachable_code)] { #after })
+            code!(w=> let mut #variable; #label: { #inner } #[allow(unreachable_code)] { #after })
         })
     }
 

@@ -7,7 +7,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::parse::{Parse, ParseStream};
-use syn::{Expr, ExprPath, GenericArgument, Lifetime, Lit, Path, PathArguments};
+use syn::{Expr, ExprPath, GenericArgument, Lit, Path, PathArguments};
 
 use super::call::{self, CallWriter, Needs, Operands};
 use super::exits::Exit;
@@ -30,26 +30,22 @@ pub fn tail_request(call: &TokenStream) -> TokenStream {
 pub struct Surroundings {
     runtime: Path,
     returns: Ident,
-    escaping: Lifetime,
+    escape: Exit,
     exit: Exit,
 }
 
 impl Parse for Surroundings {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let (runtime, returns, escaping) =
-            (input.call(Path::parse_mod_style)?, input.parse()?, input.parse()?);
-        Ok(Surroundings {
-            runtime,
-            returns,
-            escaping,
-            exit: Exit { variable: input.parse()?, label: input.parse()? },
-        })
+        let exit = || syn::Result::Ok(Exit { variable: input.parse()?, label: input.parse()? });
+        let (runtime, returns) = (input.call(Path::parse_mod_style)?, input.parse()?);
+        Ok(Surroundings { runtime, returns, escape: exit()?, exit: exit()? })
     }
 }
 
 /// Lets macros in the body expand to `tail!`, and refuses recursion in macros if none does.
 pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
-    let (w, rt, Names { has_tail, returns, escaping, shape, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (w, rt, Names { has_tail, returns, escaped, escaping, shape, .. }) =
+        (&f.w, &f.w.rt, &f.w.names);
     // An integer that nothing makes a `u8` is an `i32`.
     needs.local_macros.extend(code!(w=> let #has_tail = 0;));
     for (index, problem) in &f.plan.unless_tail {
@@ -70,14 +66,14 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     let exit = needs.exits.unshared(w);
     let infer_exit = w.dead(&exit.take(w, &code!(w=> #rt::call_like_caller(#shape, #returns))));
     let (infer_escape, Exit { variable, label }) =
-        (w.dead(&code!(w=> break #escaping #rt::Borrowed::NEW;)), exit);
+        (w.dead(&Exit::for_borrows(w).take(w, &code!(w=> #rt::Borrowed::NEW))), exit);
     needs.local_macros.extend(code! {w=>
         #infer_exit
         #infer_escape
         macro_rules! compile_error {
             (concat!(#MISPLACED, stringify!($($call:tt)*))) => {{
                 let _: u8 = #has_tail;
-                #rt::tail_in_macro!(#rt #returns #escaping #variable #label $($call)*)
+                #rt::tail_in_macro!(#rt #returns #escaped #escaping #variable #label $($call)*)
             }};
             ($($other:tt)*) => { #rt::compile_error! { $($other)* } };
         }
@@ -86,7 +82,8 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
 
 pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Expr) -> TokenStream {
     let mut w = Writer::new(around.runtime.to_token_stream(), call.ends.0);
-    (w.names.returns, w.names.escaping) = (around.returns.clone(), around.escaping.clone());
+    w.names.returns = around.returns.clone();
+    Exit { variable: w.names.escaped, label: w.names.escaping } = around.escape.clone();
     let Some((_, head, arguments)) = call::take_apart(&mut expr.clone()) else {
         return TokenStream::new();
     };

@@ -79,6 +79,12 @@ impl Writer {
         code!(self=> #[allow(unreachable_code)] { #statements (); };)
     }
 
+    /// `value` beside the hint for borrow errors, as a variable holds it between two calls.
+    pub fn with_hint(&self, value: &TokenStream) -> TokenStream {
+        let rt = &self.rt;
+        code!(self=> #rt::BindTheResultToLendALocal { 0: #value, 1: #rt::Hint::NEW })
+    }
+
     /// A witness of the type of `value`, with lifetimes of its own. `value` is dead code.
     pub fn witness_of(&self, value: &TokenStream) -> TokenStream {
         let (rt, witness) = (&self.rt, self.names.numbered("witness_of", 0));

@@ -97,14 +97,7 @@ impl Scope {
     /// `depth` is that of the scope in which the origin was written.
     pub fn set_origin(&mut self, variable: &Ident, origin: Option<Origin>, depth: usize) {
         if let Some(at) = self.position(&name_of(variable)) {
-            // A pointer to something in an inner block is beyond help, and that name would be gone.
-            let is_nameable = |origin: &Origin| {
-                origin
-                    .root
-                    .as_ref()
-                    .is_some_and(|root| self.position(&name_of(root)).is_some_and(|root| root < at))
-            };
-            self.0[at].origin = origin.filter(is_nameable).map(|origin| (origin, depth));
+            self.0[at].origin = origin.map(|origin| (origin, depth));
         }
     }
 

@@ -173,3 +173,17 @@ impl EliminatedCall<No> {
 
     pub fn leaves_pointer_dangling(self) {}
 }
+
+/// Holds a descriptor between two calls, and is named for the borrow checker's errors. These say
+/// where a borrow is next used, and for a destructor they give its variable's name and its type.
+pub struct BindTheResultToLendALocal<T>(pub T, pub Hint<T>);
+
+pub struct Hint<T>(PhantomData<T>);
+
+impl<T> Hint<T> {
+    pub const NEW: Self = Hint(PhantomData);
+}
+
+impl<T> Drop for Hint<T> {
+    fn drop(&mut self) {}
+}

@@ -62,19 +62,15 @@ impl<Own, F> Required<F> for ByLoop<Own> {
     }
 }
 
-impl<Way: Required<F>, A, O, F, R> Ready<Way, A, O, F, R> {
-    /// `_site` calls the callee; see [`Address`].
-    #[inline(always)]
-    pub fn require<Site: FnOnce(A) -> O>(self, _site: Site) -> O::Then<Call<Address<A, O, Site>, A>>
-    where
-        O: SameAs<R>,
-        Way::IsStatic: StdOr,
-    {
-        let (link, arguments) = (self.0, self.1);
-        // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
-        let target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
-        O::then(Call { target, arguments })
-    }
+/// The descriptor of a `tail!`. `_site` calls the callee; see [`Address`].
+#[inline(always)]
+pub fn require<Way: Required<F, IsStatic: StdOr>, A, O: SameAs<R>, F, R, Site: FnOnce(A) -> O>(
+    Ready(link, arguments, _): Ready<Way, A, O, F, R>,
+    _site: Site,
+) -> O::Then<Call<Address<A, O, Site>, A>> {
+    // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
+    let target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
+    O::then(Call { target, arguments })
 }
 
 impl<A, O> MethodLink<A, O> {

@@ -48,7 +48,7 @@ impl<R, T> Expects<T> for Discards<R> {}
 pub struct Ready<Way, A, O, F, R>(
     pub(crate) Link<Way, A, O, F>,
     pub(crate) A,
-    PhantomData<fn(R) -> R>,
+    pub(crate) PhantomData<fn(R) -> R>,
 );
 
 impl<Way, A, O, F> Link<Way, A, O, F> {

@@ -64,10 +64,10 @@ impl CallWriter<'_> {
 
     /// The descriptor of `tail!` to `callee`. The closure is also where the compiler checks the call.
     pub fn require(&self, ready: &TokenStream) -> TokenStream {
-        let (w, Names { callee, value, .. }) = (&self.w, &self.w.names);
+        let (w, rt, Names { callee, value, .. }) = (&self.w, &self.w.rt, &self.w.names);
         let parameters = w.parameters(0..self.call.arity);
         let unpacked = self.call_of(&quote!(#value), &parameters);
-        code!(w=> ({ let #value = *#callee; #ready.require(move |(#(#parameters,)*)| #unpacked) }))
+        code!(w=> ({ let #value = *#callee; #rt::require(#ready, move |(#(#parameters,)*)| #unpacked) }))
     }
 
     /// `Trait::method(object)` names a shim, whose address no entry answers to. If the trait is

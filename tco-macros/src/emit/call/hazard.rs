@@ -5,6 +5,7 @@ use syn::spanned::Spanned;
 use syn::Index;
 
 use super::writer::CallWriter;
+use crate::emit::exits::Exit;
 use crate::emit::writer::code;
 use crate::scan::Pointer;
 
@@ -61,17 +62,17 @@ impl CallWriter<'_> {
     ) {
         self.needs.escape = true;
         let (w, place) = (self.w.at(pointer.origin.of.span()), &pointer.origin.of);
-        let (rt, verdict, escaping) =
-            (&w.rt, w.names.numbered("is_raw", number), &self.w.names.escaping);
+        let (rt, verdict) = (&w.rt, w.names.numbered("is_raw", number));
         let place = if pointer.origin.root.is_some() {
             code!(w=> #place)
         } else {
             code!(w=> #rt::any::<u8>())
         };
+        let escape = Exit::for_borrows(&self.w).take(&w, &code!(w=> #rt::Borrowed::of(&#place)));
         hazards.before.extend(code! {w=>
             let #verdict = #rt::Witness::unknown();
             #[allow(unreachable_code)]
-            if false { #verdict.gate(); break #escaping #rt::Borrowed::of(&#place); }
+            if false { #verdict.gate(); #escape }
         });
         hazards.after.extend(w.dead(&code!(w=> #verdict.is(&#applies);)));
     }

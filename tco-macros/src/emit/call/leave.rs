@@ -29,7 +29,7 @@ impl CallWriter<'_> {
     /// code if the call has proved to be ordinary.
     pub fn leave(&mut self, plan: &Link) -> (TokenStream, TokenStream) {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let Names { call, callee, verdict, arguments, again, .. } = &w.names;
+        let Names { call, callee, verdict, next_round, again, .. } = &w.names;
         let is_eliminated = code!(w=> #call.is_eliminated());
         let Hazards { before, after } =
             self.hazards(&is_eliminated, Some(&code!(w=> #call.peek())));
@@ -38,7 +38,8 @@ impl CallWriter<'_> {
                 "this function can eliminate only calls to itself, and this call goes to another";
             w.refuse_if(&code!(w=> #is_eliminated.negate()), problem, "remove `tail!`")
         });
-        let repeat = code!(w=> #arguments = #verdict.keep(#call.arguments()); break #again;);
+        let round = w.with_hint(&code!(w=> #verdict.keep(#call.arguments())));
+        let repeat = code!(w=> #next_round = #round; break #again;);
         let jump = match (plan.may_loop(), plan.may_exit()) {
             (true, false) => code!(w=> let #verdict = #rt::Witness::of(&#is_eliminated); #repeat),
             (true, true) => {

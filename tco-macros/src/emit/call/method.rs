@@ -42,7 +42,7 @@ impl CallWriter<'_> {
             } else {
                 // The twin is known. The call as written is there for the compiler's own checks.
                 let check = code!(w=> let (_, #(#parameters,)*) = #call.peek(); let _ = (#receiver).#name #turbofish(#(#parameters),*););
-                (code!(w=> #written.is(&());), code!(w=> #ready.require(|_| #rt::dead())), Some(w.dead(&check)))
+                (code!(w=> #written.is(&());), code!(w=> #rt::require(#ready, |_| #rt::dead())), Some(w.dead(&check)))
             };
             let (before, leave) = this.leave(plan);
             code! {w=>

@@ -18,5 +18,5 @@ mod site;
 mod writer;
 
 pub use self::probe::{beside_method, in_companion, trait_hash};
-pub use self::self_loop::next_arguments;
+pub use self::self_loop::{next_arguments, round_of};
 pub use self::writer::{awaited, take_apart, CallWriter, Needs, Operands};

@@ -13,15 +13,24 @@ use crate::names::Names;
 
 /// The places that hold the arguments between rounds.
 pub fn next_arguments(f: &FunctionWriter) -> Vec<TokenStream> {
-    let (w, arguments) = (&f.w, &f.w.names.arguments);
+    let (w, arguments) = (&f.w, &f.w.names.next_round);
     let place = |index: usize| match f.layout().keeps_arguments_apart {
         true => w.names.numbered("next", index).into_token_stream(),
         false => {
             let index = Index { index: index as u32, span: w.span };
-            code!(w=> #arguments.#index)
+            code!(w=> (#arguments.0).#index)
         }
     };
     (0..f.function.arity()).map(place).collect()
+}
+
+/// What the variable `next_round` holds for these `arguments`. A `const fn` cannot drop the hint.
+pub fn round_of(f: &FunctionWriter, arguments: &TokenStream) -> TokenStream {
+    if f.function.is_const() {
+        code!(f.w=> (#arguments,))
+    } else {
+        f.w.with_hint(arguments)
+    }
 }
 
 impl CallWriter<'_> {
@@ -100,13 +109,14 @@ impl CallWriter<'_> {
     ) -> TokenStream {
         self.needs.pack = true;
         let (w, rt, next) = (self.w.clone(), self.w.rt.clone(), next_arguments(caller));
-        let (Names { arguments, pack, .. }, name) =
+        let (Names { next_round, pack, .. }, name) =
             (&w.names, self.call.name().map(|name| w.own(name)));
         let is_eliminated = is_eliminated.unwrap_or_else(|| code!(w=> #rt::Yes));
         let Hazards { before, after } =
             self.hazards(&is_eliminated, Some(&code!(w=> (#(#next,)*))));
         if !caller.layout().keeps_arguments_apart {
-            return code!(w=> #before #arguments = #pack::#name(#(#values),*); #after);
+            let round = round_of(caller, &code!(w=> #pack::#name(#(#values),*)));
+            return code!(w=> #before #next_round = #round; #after);
         }
         let blanks = values.iter().map(|_| quote!(()));
         let unsafe_call =
