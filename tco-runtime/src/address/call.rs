@@ -16,6 +16,8 @@ use crate::chain::word::{Code, Word};
 pub struct Address<A, R, Site = fn(A) -> R> {
     entry: Code,
     pub(crate) twin: Option<Code>,
+    /// Whether there is almost always a twin, so that a look-up need not be inline.
+    pub(crate) expects_twin: bool,
     types: PhantomData<fn(A, R, Site) -> (A, R, Site)>,
 }
 
@@ -25,7 +27,7 @@ impl<A, R, Site> Address<A, R, Site> {
     /// twin. A `Site` that calls it must exist. With a twin, `entry` is not used.
     #[inline(always)]
     pub(crate) unsafe fn new(entry: Code, twin: Option<Code>) -> Self {
-        Address { entry, twin, types: PhantomData }
+        Address { entry, twin, expects_twin: false, types: PhantomData }
     }
 }
 
@@ -33,8 +35,8 @@ impl<A, R, Site> Call<Address<A, R, Site>, A> {
     /// The same call as the one type that any `tail!` in a macro can store.
     #[inline(always)]
     pub fn without_site(self) -> Call<Address<A, R>, A> {
-        let Address { entry, twin, .. } = self.target;
-        Call { target: Address { entry, twin, types: PhantomData }, arguments: self.arguments }
+        let Address { entry, twin, expects_twin, .. } = self.target;
+        Call { target: Address { entry, twin, expects_twin, types: PhantomData }, arguments: self.arguments }
     }
 }
 
@@ -56,7 +58,10 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
         let Call { target, arguments } = self;
         let known = target.twin;
         #[cfg(feature = "std")]
-        let known = known.or_else(|| table::twin_in_first_place(target.entry));
+        let known = match known {
+ None if !target.expects_twin => table::twin_in_first_place(target.entry),
+ known => known,
+};
         if let Some(twin) = known {
             // SAFETY: it is the target's twin.
             return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);

@@ -17,9 +17,9 @@ struct Record {
 impl Record {
     #[inline(always)]
     fn twin_of(&self, entry: Code) -> Option<Code> {
-        let is_match = self.entry.load(Acquire) == entry as *mut ();
+        let (recorded, twin) = (self.entry.load(Acquire), self.twin.load(Relaxed));
         // SAFETY: a record's twin is a `Code`, and was stored before its entry.
-        is_match.then(|| unsafe { core::mem::transmute::<*mut (), Code>(self.twin.load(Relaxed)) })
+        (recorded == entry as *mut ()).then(|| unsafe { core::mem::transmute::<*mut (), Code>(twin) })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The route of `tail!`, which has no ordinary form: where no twin is known, it goes by address.
 
-use super::answer::{Plain, Witness, Yes, dead};
+use super::answer::{Answer, Plain, Witness, Yes, dead};
 use super::marker::StdOr;
 use super::route::Ready;
 use super::unnamed::MethodLink;
@@ -64,12 +64,13 @@ impl<Own, F> Required<F> for ByLoop<Own> {
 
 /// The descriptor of a `tail!`. `_site` calls the callee; see [`Address`].
 #[inline(always)]
-pub fn require<Way: Required<F, IsStatic: StdOr>, A, O: SameAs<R>, F, R, Site: FnOnce(A) -> O>(
+pub fn require<Way: Required<F, IsStatic: StdOr + Answer>, A, O: SameAs<R>, F, R, Site: FnOnce(A) -> O>(
     Ready(link, arguments, _): Ready<Way, A, O, F, R>,
     _site: Site,
 ) -> O::Then<Call<Address<A, O, Site>, A>> {
     // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
-    let target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
+    let mut target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
+    target.expects_twin = Witness::<Way::IsStatic>::unknown().holds();
     O::then(Call { target, arguments })
 }
 
