@@ -17,9 +17,11 @@ struct Record {
 impl Record {
     #[inline(always)]
     fn twin_of(&self, entry: Code) -> Option<Code> {
-        let (recorded, twin) = (self.entry.load(Acquire), self.twin.load(Relaxed));
+        if self.entry.load(Acquire) != entry as *mut () {
+            return None;
+        }
         // SAFETY: a record's twin is a `Code`, and was stored before its entry.
-        (recorded == entry as *mut ()).then(|| unsafe { core::mem::transmute::<*mut (), Code>(twin) })
+        Some(unsafe { core::mem::transmute::<*mut (), Code>(self.twin.load(Relaxed)) })
     }
 }
 
@@ -52,7 +54,21 @@ fn place_of(entry: Code) -> Option<&'static Record> {
 /// The common case of [`twin_of`].
 #[inline(always)]
 pub fn twin_in_first_place(entry: Code) -> Option<Code> {
-    TABLE[first_place(entry)].twin_of(entry)
+    in_one_register(&TABLE[first_place(entry)]).twin_of(entry)
+}
+
+/// With six arguments x86-64 has three registers to spare, and a base with an index would take a fourth.
+#[inline(always)]
+fn in_one_register(record: &'static Record) -> &'static Record {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+    let record = {
+        let mut pointer = ptr::from_ref(record);
+        // SAFETY: there is no instruction.
+        unsafe { core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags)) };
+        // SAFETY: it is the same pointer.
+        unsafe { &*pointer }
+    };
+    record
 }
 
 pub fn twin_of(entry: Code) -> Option<Code> {

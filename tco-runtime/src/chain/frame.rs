@@ -90,10 +90,23 @@ impl<Safety> Sealed<Safety> {
 /// the `Done` at once (which shows that `R` is the frame's), and passes no descriptor that borrows
 /// one of its locals.
 #[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Inside(Word);
+pub struct Inside {
+    frame: Word,
+    /// The stack pointer at which the headroom ends. It is not derived from the frame's address,
+    /// which under AddressSanitizer is not on the stack.
+    limit: Limit,
+}
+
+/// Takes no register where the stack pointer cannot be read.
+type Limit = Word;
 
 impl Inside {
+    #[inline(always)]
+    fn new<F>(frame: *mut F) -> Self {
+        let limit = core::ptr::without_provenance_mut(stack_address().wrapping_sub(HEADROOM));
+        Inside { frame: Word::new(frame.cast()), limit: Word::new(limit) }
+    }
+
     /// Ends the chain with `value`.
     #[inline(always)]
     pub fn finish<R>(self, value: R) -> Done<R> {
@@ -105,7 +118,7 @@ impl Inside {
     /// Whether a call may run on the spot. Where the stack pointer cannot be read, none may.
     #[inline(always)]
     pub(crate) fn has_headroom(self) -> bool {
-        IS_EXACT && self.0.pointer().addr().wrapping_sub(stack_address()) < HEADROOM
+        IS_EXACT && stack_address() > self.limit.pointer().addr()
     }
 
     /// Leaves `call` for the trampoline to run once the stack has unwound.
@@ -126,12 +139,12 @@ impl Inside {
 
     #[inline(always)]
     fn frame<R>(self) -> *mut Frame<R> {
-        self.0.pointer().cast()
+        self.frame.pointer().cast()
     }
 
     #[inline(always)]
     fn slot<R, D>(self) -> *mut D {
-        self.0.pointer().wrapping_byte_add(offset_of!(Frame<R>, slot)).cast()
+        self.frame.pointer().wrapping_byte_add(offset_of!(Frame<R>, slot)).cast()
     }
 }
 
@@ -152,7 +165,7 @@ pub fn start<R>(first: impl FnOnce(Inside) -> Done<R>) -> R {
         result: MaybeUninit::uninit(),
         slot: MaybeUninit::uninit(),
     };
-    let Done(_) = first(Inside(Word::new((&raw mut frame).cast())));
+    let Done(_) = first(Inside::new(&raw mut frame));
     // SAFETY: with no slot, only `finish` can have made the `Done`.
     unsafe { frame.result.assume_init() }
 }
@@ -167,7 +180,7 @@ pub fn drive<R, D: Descriptor<R>>(first: D) -> R {
         slot: MaybeUninit::uninit(),
     };
     let frame = &raw mut frame;
-    let inside = Inside(Word::new(frame.cast()));
+    let inside = Inside::new(frame);
     let Done(_) = first.run(inside);
     // SAFETY: `resume` is initialised above, and nothing else uses the frame between calls.
     while let Some(resume) = unsafe { (*frame).resume.assume_init_mut().take() } {
