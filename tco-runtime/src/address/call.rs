@@ -36,7 +36,10 @@ impl<A, R, Site> Call<Address<A, R, Site>, A> {
     #[inline(always)]
     pub fn without_site(self) -> Call<Address<A, R>, A> {
         let Address { entry, twin, expects_twin, .. } = self.target;
-        Call { target: Address { entry, twin, expects_twin, types: PhantomData }, arguments: self.arguments }
+        Call {
+            target: Address { entry, twin, expects_twin, types: PhantomData },
+            arguments: self.arguments,
+        }
     }
 }
 
@@ -59,9 +62,9 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
         let known = target.twin;
         #[cfg(feature = "std")]
         let known = match known {
- None if !target.expects_twin => table::twin_in_first_place(target.entry),
- known => known,
-};
+            None if !target.expects_twin => table::twin_in_first_place(target.entry),
+            known => known,
+        };
         if let Some(twin) = known {
             // SAFETY: it is the target's twin.
             return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);

@@ -64,7 +64,9 @@ fn in_one_register(record: &'static Record) -> &'static Record {
     let record = {
         let mut pointer = ptr::from_ref(record);
         // SAFETY: there is no instruction.
-        unsafe { core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags)) };
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags))
+        };
         // SAFETY: it is the same pointer.
         unsafe { &*pointer }
     };

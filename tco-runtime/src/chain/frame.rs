@@ -19,9 +19,9 @@ const HEADROOM: usize = 4096;
 /// knows only `R` can use any frame.
 #[repr(C)]
 struct Frame<R, Slot = ()> {
-    /// The size of `slot`.
-    capacity: usize,
-    /// Runs the descriptor in `slot`. Initialised if `capacity` is not zero.
+    /// The size of `slot`. This and `resume` are initialised if there is one.
+    capacity: MaybeUninit<usize>,
+    /// Runs the descriptor in `slot`.
     resume: MaybeUninit<Option<Resume<R>>>,
     result: MaybeUninit<R>,
     slot: MaybeUninit<Unaligned<Slot>>,
@@ -92,19 +92,21 @@ impl<Safety> Sealed<Safety> {
 #[derive(Clone, Copy)]
 pub struct Inside {
     frame: Word,
-    /// The stack pointer at which the headroom ends. It is not derived from the frame's address,
-    /// which under AddressSanitizer is not on the stack.
-    limit: Limit,
+    /// The stack pointer at which the headroom ends, plus one if the frame has a slot. It is not
+    /// derived from the frame's address, which under AddressSanitizer is not on the stack.
+    limit: Word,
 }
-
-/// Takes no register where the stack pointer cannot be read.
-type Limit = Word;
 
 impl Inside {
     #[inline(always)]
-    fn new<F>(frame: *mut F) -> Self {
-        let limit = core::ptr::without_provenance_mut(stack_address().wrapping_sub(HEADROOM));
-        Inside { frame: Word::new(frame.cast()), limit: Word::new(limit) }
+    fn new<F>(frame: *mut F, has_slot: bool) -> Self {
+        // A stack pointer is aligned, so its lowest bit is free.
+        let top = if IS_EXACT { stack_address() } else { 0 };
+        let limit = top.wrapping_sub(HEADROOM) | usize::from(has_slot);
+        Inside {
+            frame: Word::new(frame.cast()),
+            limit: Word::new(core::ptr::without_provenance_mut(limit)),
+        }
     }
 
     /// Ends the chain with `value`.
@@ -124,9 +126,9 @@ impl Inside {
     /// Leaves `call` for the trampoline to run once the stack has unwound.
     pub(crate) fn defer<R, D: Descriptor<R>>(self, call: D) -> Done<R> {
         let frame = self.frame::<R>();
+        let has_slot = self.limit.pointer().addr() % 2 == 1;
         // SAFETY: the frame is live and was made for `R`.
-        let capacity = unsafe { (*frame).capacity };
-        if capacity < size_of::<D>().max(1) {
+        if !has_slot || unsafe { (*frame).capacity.assume_init() } < size_of::<D>() {
             // Each such step adds more than `SLACK` to the capacity, so a chain takes few of them.
             return self.finish(drive(call));
         }
@@ -160,12 +162,12 @@ unsafe fn resume<R, D: Descriptor<R>>(inside: Inside) -> Done<R> {
 #[inline(always)]
 pub fn start<R>(first: impl FnOnce(Inside) -> Done<R>) -> R {
     let mut frame = Frame::<R> {
-        capacity: 0,
+        capacity: MaybeUninit::uninit(),
         resume: MaybeUninit::uninit(),
         result: MaybeUninit::uninit(),
         slot: MaybeUninit::uninit(),
     };
-    let Done(_) = first(Inside::new(&raw mut frame));
+    let Done(_) = first(Inside::new(&raw mut frame, false));
     // SAFETY: with no slot, only `finish` can have made the `Done`.
     unsafe { frame.result.assume_init() }
 }
@@ -174,13 +176,13 @@ pub fn start<R>(first: impl FnOnce(Inside) -> Done<R>) -> R {
 #[inline(never)]
 pub fn drive<R, D: Descriptor<R>>(first: D) -> R {
     let mut frame = Frame::<R, (D, [u8; SLACK])> {
-        capacity: size_of::<(D, [u8; SLACK])>(),
+        capacity: MaybeUninit::new(size_of::<(D, [u8; SLACK])>()),
         resume: MaybeUninit::new(None),
         result: MaybeUninit::uninit(),
         slot: MaybeUninit::uninit(),
     };
     let frame = &raw mut frame;
-    let inside = Inside::new(frame);
+    let inside = Inside::new(frame, true);
     let Done(_) = first.run(inside);
     // SAFETY: `resume` is initialised above, and nothing else uses the frame between calls.
     while let Some(resume) = unsafe { (*frame).resume.assume_init_mut().take() } {

@@ -64,7 +64,14 @@ impl<Own, F> Required<F> for ByLoop<Own> {
 
 /// The descriptor of a `tail!`. `_site` calls the callee; see [`Address`].
 #[inline(always)]
-pub fn require<Way: Required<F, IsStatic: StdOr + Answer>, A, O: SameAs<R>, F, R, Site: FnOnce(A) -> O>(
+pub fn require<
+    Way: Required<F, IsStatic: StdOr + Answer>,
+    A,
+    O: SameAs<R>,
+    F,
+    R,
+    Site: FnOnce(A) -> O,
+>(
     Ready(link, arguments, _): Ready<Way, A, O, F, R>,
     _site: Site,
 ) -> O::Then<Call<Address<A, O, Site>, A>> {
