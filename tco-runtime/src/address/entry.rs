@@ -64,7 +64,8 @@ pub unsafe fn enter<A: Arguments, R>(
     begin(Call { target: twin, arguments })
 }
 
-#[inline(always)]
+// Inlined in a debug build, it would enlarge the frames that a first call by address keeps.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn begin<A: Arguments, R>(first: Call<Twin<A, R>, A>) -> R {
     if const { is_large::<A>() } {
         frame::drive(first)

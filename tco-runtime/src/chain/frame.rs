@@ -98,7 +98,8 @@ pub struct Inside {
 }
 
 impl Inside {
-    #[inline(always)]
+    // Inlined in a debug build, it would enlarge a frame that lasts as long as the chain.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new<F>(frame: *mut F, has_slot: bool) -> Self {
         // A stack pointer is aligned, so its lowest bit is free.
         let top = if IS_EXACT { stack_address() } else { 0 };
