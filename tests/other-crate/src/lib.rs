@@ -1,6 +1,8 @@
-//! Needs neither `std` nor `alloc`, and is of the oldest edition that `tco` supports.
+//! Needs neither `std` nor `alloc`, and is of edition 2018.
 #![no_std]
 #![forbid(unsafe_code)]
+
+pub mod machine;
 
 use jumps::tco;
 
