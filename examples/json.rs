@@ -2,7 +2,7 @@
 
 use tco::tco;
 
-/// Children are indices into the parser's list, so that dropping a deep document does not recurse.
+/// Children are indices into the parser's list, so that a deep document drops safely on wasm too.
 #[derive(Debug)]
 enum Value<'a> {
     Number(f64),

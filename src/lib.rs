@@ -1,34 +1,33 @@
-//! Guaranteed tail calls on stable Rust.
+//! Ends stack overflows, on stable Rust.
 //!
-//! Write [`#[tco]`](macro@tco) above recursive functions and methods, and they run in bounded stack,
-//! in debug builds too:
+//! Write [`#[tco(grow)]`](macro@tco) above a recursive function, and its stack grows when it runs low:
 //!
 //! ```
 //! use tco::tco;
 //!
-//! #[tco]
-//! fn even(n: u64) -> bool {
-//!     n == 0 || odd(n - 1)
+//! #[tco(grow)]
+//! fn depth(text: &str) -> usize {
+//!     text.strip_prefix('(').map_or(0, |rest| depth(rest) + 1)
 //! }
 //!
-//! #[tco]
-//! fn odd(n: u64) -> bool {
-//!     n != 0 && even(n - 1)
-//! }
-//!
-//! assert!(even(1_000_000));
+//! assert_eq!(depth(&"(".repeat(1_000_000)), 1_000_000);
 //! ```
 //!
-//! [`tail!`] marks a call whose callee has no name, such as a fn pointer. `#[tco(deep)]` and
-//! `Trampoline` cover recursion that is not in tail position. The manual is in the package's `docs`
-//! directory.
+//! | When | Use | Read |
+//! |---|---|---|
+//! | A function recurses too deeply | [`#[tco(grow)]`](macro@tco), or [`grow`] in a closure | [Make a parser safe](manual::parser) |
+//! | A derive, or the drop of a tree, does | [`Nested`] | [The stack that grows](manual::growing_stack) |
+//! | Deep input should be an error | [`with_stack`], [`remaining_stack`] | [The stack that grows](manual::growing_stack) |
+//! | Tail calls should take no memory | [`#[tco]`](macro@tco), [`tail!`] | [Tail calls](manual::tail_calls) |
+//! | An interpreter jumps through a table | [`Handler`] | [Write a fast interpreter](manual::interpreter) |
+//! | The target is wasm or `no_std` | [`#[tco(deep)]`](macro@tco), [`Trampoline`] | [Any depth, on any target](manual::deep) |
 //!
-//! # Features
-//!
-//! - `std` (default): calls that find their callee at run time. Implies `alloc`.
-//! - `alloc`: `deep` and `Trampoline`.
+//! The [`manual`] has the rest, with [the Cargo features](manual::platforms#features).
 #![no_std]
 #![warn(missing_docs)]
+
+#[cfg(doc)]
+pub mod manual;
 
 // Only the runtime knows what this build can do, so it picks the attribute's variant.
 mod variant {
@@ -42,6 +41,12 @@ mod variant {
     }
 }
 
+/// Eliminates a call that [`#[tco]`](macro@tco) would not find by itself: one through a fn pointer or
+/// a [`Handler`], on a `dyn` value, or to another type's method.
+///
+/// It stands in tail position in a `#[tco]` function, or in [a macro that is used there](manual::interpreter).
+/// The call is eliminated, or the build fails. Fn pointers and traits need the feature `std`.
+///
 /// ```
 /// use tco::{tail, tco};
 ///
@@ -59,19 +64,43 @@ mod variant {
 ///
 /// assert_eq!(triple(27, 0), 111);
 /// ```
-///
 pub use tco_macros::tail;
 #[cfg(feature = "alloc")]
 pub use tco_runtime::Trampoline;
 pub use tco_runtime::{
     Handler, Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
 };
-/// Eliminates the tail calls of a function, or of every function in an `impl`, a `trait` or an
-/// inline `mod`.
+/// Makes recursion safe in a function, or in every function of an `impl`, a `trait` or an inline `mod`.
 ///
-/// A call in tail position is eliminated if it goes to the function itself, to another `#[tco]`
-/// function, or through `self` or `Self` to a `#[tco]` method. Its arguments are evaluated, the
-/// caller's locals are dropped, and then the callee runs. Every other call keeps its meaning.
+/// | Write | Tail calls | Other recursive calls |
+/// |---|---|---|
+/// | [`#[tco(grow)]`](#grow) | as in plain Rust | the stack grows |
+/// | [`#[tco]`](#no-option) | take no memory | an error |
+/// | [`#[tco(mixed)]`](#mixed) | take no memory | the stack grows |
+/// | [`#[tco(deep)]`](#deep) | take no memory | safe at any depth, on any target |
+///
+/// # `grow`
+///
+/// Gives the function [more stack](manual::growing_stack) when it runs low, and changes nothing else.
+/// One annotated function protects every cycle that it is on. Needs the feature `std`.
+///
+/// ```
+/// # use tco::tco;
+/// #[tco(grow)]
+/// fn height(children: &[Vec<usize>], node: usize) -> u32 {
+///     1 + children[node].iter().map(|&child| height(children, child)).max().unwrap_or(0)
+/// }
+///
+/// let mut children: Vec<_> = (1..100_000).map(|next| vec![next]).collect();
+/// children.push(vec![]);
+/// assert_eq!(height(&children, 0), 100_000);
+/// ```
+///
+/// # No option
+///
+/// A call in tail position is [eliminated](manual::tail_calls) if it goes to the function itself, to
+/// another `#[tco]` function, or through `self` or `Self` to a `#[tco]` method. Its arguments are
+/// evaluated, the caller's locals are dropped, and then the callee takes the caller's place.
 ///
 /// ```
 /// # use tco::tco;
@@ -95,17 +124,24 @@ pub use tco_runtime::{
 /// assert_eq!(Scanner("\"a\" ".repeat(100_000).chars()).outside(0), Some(100_000));
 /// ```
 ///
-/// # Options
+/// # `mixed`
 ///
-/// A recursive call that is not in tail position is a compile error, unless an option allows it.
+/// Also allows recursive calls that are not in tail position.
 ///
-/// | Option | Meaning |
-/// |---|---|
-/// | `mixed` | Such calls use the stack as usual. |
-/// | `deep` | Such calls are stack-safe too. |
-/// | `skip` | Leaves a member of a group untouched. |
-/// | `local` | Eliminates self calls only, and emits no item beside the function. |
-/// | `crate = path` | Says where `tco` is, if it is renamed or re-exported. |
+/// ```
+/// # use tco::tco;
+/// #[tco(mixed)]
+/// fn leaves(depth: u32, so_far: u64) -> u64 {
+///     if depth == 0 { so_far + 1 } else { leaves(depth - 1, leaves(depth - 1, so_far)) }
+/// }
+///
+/// assert_eq!(leaves(10, 0), 1024);
+/// ```
+///
+/// # `deep`
+///
+/// As `mixed`, but with no limit on depth, and [on wasm and without `std` too](manual::deep). Needs the
+/// feature `alloc`.
 ///
 /// ```
 /// # use tco::tco;
@@ -119,6 +155,55 @@ pub use tco_runtime::{
 ///
 /// assert_eq!(sum(&vec![1; 1_000_000]), 1_000_000);
 /// ```
+///
+/// # `skip`
+///
+/// Leaves one function of an annotated `impl`, `trait` or `mod` untouched.
+///
+/// ```
+/// # use tco::tco;
+/// #[tco]
+/// mod numbers {
+///     #[tco(skip)]
+///     pub fn digits(n: u64) -> u32 {
+///         if n < 10 { 1 } else { 1 + digits(n / 10) }
+///     }
+/// }
+///
+/// assert_eq!(numbers::digits(2024), 4);
+/// ```
+///
+/// # `local`
+///
+/// Eliminates self calls only. It does not check the stack, and emits no hidden item that could clash
+/// with a module of the function's name.
+///
+/// ```
+/// # use tco::tco;
+/// mod gcd {}
+///
+/// #[tco(local)]
+/// fn gcd(a: u64, b: u64) -> u64 {
+///     if b == 0 { a } else { gcd(b, a % b) }
+/// }
+///
+/// assert_eq!(gcd(12, 18), 6);
+/// ```
+///
+/// # `crate = path`
+///
+/// Says where `tco` is, if it is renamed or re-exported.
+///
+/// ```
+/// use tco as recursion;
+///
+/// #[recursion::tco(grow, crate = recursion)]
+/// fn triangle(n: u64) -> u64 {
+///     if n == 0 { 0 } else { n + triangle(n - 1) }
+/// }
+///
+/// assert_eq!(triangle(4), 10);
+/// ```
 #[doc(inline)]
 pub use variant::tco;
 
@@ -128,7 +213,21 @@ pub mod __private {
     pub use tco_runtime::__private::*;
 }
 
-/// Makes a [`Handler`].
+/// Makes a [`Handler`] from the path of a function, in a `const` or `static` too.
+///
+/// The function may be generic, `unsafe`, a method, or not annotated. Write a trait's method as
+/// `<Type as Trait>::method`.
+///
+/// ```
+/// use tco::{Handler, handler};
+///
+/// fn add<const N: u32>(total: u32) -> u32 {
+///     total + N
+/// }
+///
+/// const STEPS: [Handler<fn(u32) -> u32>; 2] = [handler!(add::<2>), handler!(u32::isqrt)];
+/// assert_eq!(STEPS[1](STEPS[0](7)), 3);
+/// ```
 #[macro_export]
 macro_rules! handler {
     ($($function:tt)*) => {
@@ -138,6 +237,4 @@ macro_rules! handler {
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/tail-calls.md")]
-#[doc = include_str!("../docs/deep.md")]
-struct ManualExamples;
+struct ReadmeExamples;
