@@ -62,7 +62,7 @@ impl<Own, F> Required<F> for ByLoop<Own> {
     }
 }
 
-/// The descriptor of a `tail!`. `_site` calls the callee; see [`Address`].
+/// The descriptor of a `tail!`. `_site` calls the callee; see `Address`.
 #[inline(always)]
 pub fn require<
     Way: Required<F, IsStatic: StdOr + Answer>,
