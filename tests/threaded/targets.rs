@@ -202,6 +202,12 @@ fn once_through<const N: usize>(table: [Op; N]) -> [u32; N] {
     table.map(|next| small_stack(|| advance(&mut Machine { next, left: 2, total: 0 }, 0)))
 }
 
+impl Machine {
+    fn unannotated(&mut self) -> u32 {
+        3
+    }
+}
+
 #[test]
 fn unannotated_functions() {
     fn plain(_: &mut Machine) -> u32 {
@@ -209,11 +215,6 @@ fn unannotated_functions() {
     }
     fn width<T>(_: &mut Machine) -> u32 {
         size_of::<T>() as u32
-    }
-    impl Machine {
-        fn unannotated(&mut self) -> u32 {
-            3
-        }
     }
     const TABLE: [Op; 3] =
         [handler!(plain), handler!(width::<u16>), handler!(Machine::unannotated)];
@@ -265,13 +266,14 @@ fn an_unannotated_function_that_hides_an_annotated_one() {
     assert_eq!(once_through([handler!(op), hiding]), [1, 2]);
 }
 
+impl Add<0> {
+    fn required(_: &mut Machine) -> u32 {
+        50
+    }
+}
+
 #[test]
 fn an_unannotated_inherent_method_that_hides_an_annotated_trait_method() {
-    impl Add<0> {
-        fn required(_: &mut Machine) -> u32 {
-            50
-        }
-    }
     assert_eq!(once_through([handler!(Add::<0>::required)]), [50]);
 }
 

@@ -5,11 +5,11 @@
 
 mod body;
 mod call;
-mod macros;
 mod pointers;
 mod scope;
 mod survey;
 mod temporaries;
+mod tokens;
 
 pub use self::body::{marked_call, survey};
 pub use self::call::{Awaited, Call, Callee, Position, AS_VALUE};

@@ -1,0 +1,78 @@
+//! Plans a `tail!`, which is eliminated or refused, and never ordinary.
+
+use syn::Path;
+
+use crate::input::function::MAX_ARGUMENTS;
+use crate::plan::callee::{self, qualifier, Qualifier};
+use crate::plan::graph::Context;
+use crate::plan::site::{Form, Jump, Link, Otherwise, Probe, Site, Way};
+use crate::scan::{Call, Callee};
+
+use super::own::add_own_way;
+use super::{form, makes_descriptors, member, ordinary_link};
+
+pub fn marked(context: Context, may_be_own: bool) -> Result<Link, String> {
+    let Context { function, call, .. } = context;
+    let mut link = ordinary_link(call);
+    if !makes_descriptors(function) && may_be_own {
+        link.otherwise = Otherwise::Refused;
+        add_own_way(context, &mut link);
+        return Ok(link);
+    }
+    if let Some(kind) = function.twin_obstacle() {
+        return Err(format!("{kind} can eliminate only calls to itself by name; remove `tail!`"));
+    }
+    if function.options.local {
+        return Err("`local` eliminates only self calls; remove `local` or `tail!`".to_owned());
+    }
+    let probe = callee::probe(Some(function), call, member(context).is_some());
+    marked_link(call, probe, may_be_own, form(context))
+}
+
+/// Plans a `tail!` in a macro.
+pub fn marked_call(call: &Call) -> Result<Site, String> {
+    let form = if call.is_method() { Form::UnnamedMethod } else { Form::Function };
+    let link = marked_link(call, callee::probe(None, call, false), false, form)?;
+    Ok(Site { jump: Jump::Link(link), sampling: callee::sampling(None, call), ..Site::default() })
+}
+
+fn marked_link(
+    call: &Call,
+    probe: Option<Probe>,
+    may_be_own: bool,
+    form: Form,
+) -> Result<Link, String> {
+    if call.arity > MAX_ARGUMENTS {
+        return Err(format!(
+            "`tail!` takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"
+        ));
+    }
+    let link = Link {
+        form,
+        otherwise: Otherwise::Impossible,
+        owner: owner_in_path(call),
+        ..ordinary_link(call)
+    };
+    if call.is_method() && !call.on_self {
+        return Ok(Link { ways: vec![Way::Receiver], ..link });
+    }
+    let ways = [
+        (!call.is_method()).then_some(Way::Handler),
+        probe.filter(|_| call.turbofish().is_none()).map(Way::Twin),
+        may_be_own.then_some(Way::Own),
+        Some(Way::Address),
+    ];
+    let form = if form == Form::UnnamedMethod { Form::NamedMethod } else { form };
+    Ok(Link { form, ways: ways.into_iter().flatten().collect(), ..link })
+}
+
+fn owner_in_path(call: &Call) -> Option<Path> {
+    let Callee::Path(path, _) = &call.callee else {
+        return None;
+    };
+    let mut owner = path.path.clone();
+    owner.segments.pop();
+    owner.segments.pop_punct();
+    (matches!(qualifier(path), Qualifier::Type(_)) && call.arity > 0 && !owner.segments.is_empty())
+        .then_some(owner)
+}

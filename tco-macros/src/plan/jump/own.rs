@@ -1,0 +1,77 @@
+//! Plans a tail call that may go to the function itself.
+
+use crate::input::function::{Home, MAX_ARGUMENTS};
+use crate::plan::callee::{self, IsSelf};
+use crate::plan::graph::Context;
+use crate::plan::refuse;
+use crate::plan::site::{Form, Jump, Link, Refusal, Site, Way};
+
+use super::makes_descriptors;
+
+pub enum SelfCall {
+    No,
+    /// The types will tell.
+    Maybe,
+    /// The same, and any other callee is a function that a macro defines.
+    MaybeHidden,
+    Certain(Jump),
+}
+
+pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
+    let Context { function, call, .. } = context;
+    let keeps_generics = match call.turbofish() {
+        Some(turbofish) => callee::repeats_generics(function, turbofish),
+        // Inference may pick other types. A loop would then be a type error, so avoid it if we can.
+        None => !(function.is_generic() && function.is_free() && makes_descriptors(function)),
+    };
+    let cannot_be_compared = call.arity > MAX_ARGUMENTS
+        || match call.is_method() {
+            true => call.turbofish().is_some(),
+            false => function.is_const() || function.sig().abi.is_some(),
+        };
+    match callee::is_self(function, call) {
+        IsSelf::No => SelfCall::No,
+        // The hidden methods that `tail!` uses cover another `Self` too.
+        _ if call.is_marked()
+            && call.is_method()
+            && !call.on_self
+            && makes_descriptors(function) =>
+        {
+            SelfCall::No
+        }
+        IsSelf::ByName if keeps_generics && !matches!(function.home, Home::TraitImpl(..)) => {
+            SelfCall::Certain(Jump::Loop)
+        }
+        IsSelf::UnlessHidden if keeps_generics && function.twin_obstacle().is_some() => {
+            site.checks.push(refuse::hidden_by_macro(function));
+            SelfCall::Certain(Jump::Loop)
+        }
+        IsSelf::UnlessHidden if keeps_generics => SelfCall::MaybeHidden,
+        _ if cannot_be_compared => {
+            let problem =
+                format!("this call to `{}` cannot be eliminated as it is written", function.name);
+            let refusal = Refusal { problem, advice: refuse::write_by_path(function) };
+            site.checks.extend(
+                refuse::self_question(context)
+                    .filter(|_| !call.is_marked())
+                    .map(|question| (question, refusal)),
+            );
+            SelfCall::No
+        }
+        _ if function.is_const() => SelfCall::Certain(Jump::ConstLoop),
+        _ => SelfCall::Maybe,
+    }
+}
+
+pub fn add_own_way(context: Context, link: &mut Link) {
+    let Context { function, call, .. } = context;
+    link.ways.push(Way::Own);
+    if call.is_method() {
+        // Only the arguments tell which impl of a generic trait `self.m(..)` goes to.
+        let is_named = call.on_self
+            && matches!(function.home, Home::TraitImpl(..))
+            && function.sig().abi.is_none();
+        link.form = if is_named { Form::NamedMethod } else { Form::UnnamedMethod };
+        link.receives = function.receives();
+    }
+}
