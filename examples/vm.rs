@@ -1,98 +1,114 @@
-//! A threaded-code stack machine: each handler jumps to the next through a table.
+//! A threaded-code machine with calls and errors: each instruction jumps to the next.
 //!
-//! To add an instruction, add its `Op`, write its handler, and list it in `HANDLERS`.
+//! To add an instruction, write its function and name it in a program.
 
-use tco::{tail, tco};
+use tco::{Handler, handler, tail, tco};
 
-#[derive(Clone, Copy)]
-enum Op {
-    Push,
-    Load,
-    Store,
-    Add,
-    JumpUnlessZero,
-    Halt,
+#[derive(Debug)]
+enum Trap {
+    EmptyStack,
+    BadJump,
+    Arithmetic,
+    TooManyCalls,
 }
 
-/// In the order of `Op`.
-static HANDLERS: [fn(&mut Vm, i64) -> Outcome; 6] =
-    [push, load, store, add, jump_unless_zero, halt];
+type Outcome = Result<i64, Trap>;
 
-type Outcome = Result<i64, &'static str>;
+/// Takes the machine, the instruction's operand, the next position and the top of the stack.
+type Op = Handler<fn(&mut Vm, i64, usize, i64) -> Outcome>;
 
 struct Vm<'a> {
     code: &'a [(Op, i64)],
-    pc: usize,
+    /// The stack below its top.
     stack: Vec<i64>,
-    variables: [i64; 4],
+    return_addresses: Vec<usize>,
 }
 
 impl Vm<'_> {
     fn pop(&mut self) -> Outcome {
-        self.stack.pop().ok_or("the stack is empty")
-    }
-
-    fn variable(&mut self, index: i64) -> Result<&mut i64, &'static str> {
-        self.variables.get_mut(index as usize).ok_or("no such variable")
+        self.stack.pop().ok_or(Trap::EmptyStack)
     }
 }
 
-#[tco]
-#[inline(always)]
-fn dispatch(vm: &mut Vm) -> Outcome {
-    let &(op, operand) = vm.code.get(vm.pc).ok_or("ran past the end")?;
-    vm.pc += 1;
-    tail!(HANDLERS[op as usize](vm, operand))
+/// Goes to the instruction at `$pc`.
+macro_rules! next {
+    ($vm:ident, $pc:expr, $top:expr) => {{
+        let (pc, top) = ($pc, $top);
+        let &(op, operand) = $vm.code.get(pc).ok_or(Trap::BadJump)?;
+        tail!(op($vm, operand, pc + 1, top))
+    }};
 }
 
 #[tco]
-fn push(vm: &mut Vm, value: i64) -> Outcome {
-    vm.stack.push(value);
-    dispatch(vm)
+fn push(vm: &mut Vm, value: i64, pc: usize, top: i64) -> Outcome {
+    vm.stack.push(top);
+    next!(vm, pc, value)
 }
 
 #[tco]
-fn load(vm: &mut Vm, index: i64) -> Outcome {
-    let value = *vm.variable(index)?;
-    push(vm, value)
+fn duplicate(vm: &mut Vm, _: i64, pc: usize, top: i64) -> Outcome {
+    vm.stack.push(top);
+    next!(vm, pc, top)
 }
 
 #[tco]
-fn store(vm: &mut Vm, index: i64) -> Outcome {
-    *vm.variable(index)? = vm.pop()?;
-    dispatch(vm)
+fn arithmetic<const OPERATOR: char>(vm: &mut Vm, _: i64, pc: usize, right: i64) -> Outcome {
+    let left = vm.pop()?;
+    let result = match OPERATOR {
+        '+' => left.checked_add(right),
+        '-' => left.checked_sub(right),
+        _ => left.checked_div(right),
+    };
+    next!(vm, pc, result.ok_or(Trap::Arithmetic)?)
 }
 
 #[tco]
-fn add(vm: &mut Vm, _: i64) -> Outcome {
-    let sum = vm.pop()?.checked_add(vm.pop()?).ok_or("overflow")?;
-    push(vm, sum)
+fn jump_if_zero(vm: &mut Vm, target: i64, pc: usize, top: i64) -> Outcome {
+    next!(vm, if top == 0 { target as usize } else { pc }, top)
 }
 
 #[tco]
-fn jump_unless_zero(vm: &mut Vm, target: i64) -> Outcome {
-    if vm.pop()? != 0 {
-        vm.pc = target as usize;
+fn call(vm: &mut Vm, target: i64, pc: usize, top: i64) -> Outcome {
+    if vm.return_addresses.len() == 2_000_000 {
+        return Err(Trap::TooManyCalls);
     }
-    dispatch(vm)
+    vm.return_addresses.push(pc);
+    next!(vm, target as usize, top)
 }
 
+/// Ends the program if there is no caller.
 #[tco]
-fn halt(vm: &mut Vm, _: i64) -> Outcome {
-    vm.pop()
+fn leave(vm: &mut Vm, _: i64, _: usize, top: i64) -> Outcome {
+    match vm.return_addresses.pop() {
+        Some(pc) => next!(vm, pc, top),
+        None => Ok(top),
+    }
+}
+
+/// `f(n) = if n == 0 { 0 } else { n + f(n - 1) }`
+static TRIANGLE: [(Op, i64); 7] = [
+    (handler!(jump_if_zero), 6),
+    (handler!(duplicate), 0),
+    (handler!(push), 1),
+    (handler!(arithmetic::<'-'>), 0),
+    (handler!(call), 0),
+    (handler!(arithmetic::<'+'>), 0),
+    (handler!(leave), 0),
+];
+
+static DIVIDE_BY_ZERO: [(Op, i64); 2] = [(handler!(push), 0), (handler!(arithmetic::<'/'>), 0)];
+
+#[tco]
+fn start(vm: &mut Vm, _: i64, pc: usize, top: i64) -> Outcome {
+    next!(vm, pc, top)
+}
+
+fn run(code: &[(Op, i64)], argument: i64) -> Outcome {
+    start(&mut Vm { code, stack: Vec::new(), return_addresses: Vec::new() }, 0, 0, argument)
 }
 
 fn main() {
-    use Op::*;
-    let (n, sum) = (0, 1);
-    #[rustfmt::skip]
-    let code = [
-        (Push, 1_000_000), (Store, n),
-        (Load, sum), (Load, n), (Add, 0), (Store, sum), // sum += n
-        (Load, n), (Push, -1), (Add, 0), (Store, n),    // n -= 1
-        (Load, n), (JumpUnlessZero, 2),
-        (Load, sum), (Halt, 0),
-    ];
-    let mut vm = Vm { code: &code, pc: 0, stack: Vec::new(), variables: [0; 4] };
-    println!("1 + 2 + .. + 1000000 = {:?}", dispatch(&mut vm));
+    println!("1 + 2 + .. + 1000000: {:?}", run(&TRIANGLE, 1_000_000));
+    println!("counting down from -1: {:?}", run(&TRIANGLE, -1));
+    println!("1 / 0: {:?}", run(&DIVIDE_BY_ZERO, 1));
 }

@@ -30,15 +30,30 @@ def arms(count: int, mark: str) -> str:
     )
 
 
+def nested(count: int, mark: str) -> str:
+    """Each tail call holds the next in an argument. The depth is a tenth of `count`."""
+    call = "n"
+    for level in range(count // 10):
+        call = f"back(if n > {level} {{ return {call} }} else {{ n }})"
+    return (
+        f"{mark} pub fn pick(n: u32) -> u32 {{ {call} }}\n"
+        f"{mark} fn back(n: u32) -> u32 {{ pick(n) }}"
+    )
+
+
 def seconds(crate: Path, source: str) -> float:
     (crate / "lib.rs").write_text(source)
     start = time.perf_counter()
-    subprocess.run(["cargo", "check", "--quiet", "--target-dir", ROOT / "target"], cwd=crate, check=True)
+    subprocess.run(
+        ["cargo", "check", "--quiet", "--target-dir", ROOT / "target"],
+        cwd=crate,
+        check=True,
+    )
     return time.perf_counter() - start
 
 
 def main() -> None:
-    shapes: list[Callable[[int, str], str]] = [one_by_one, group, arms]
+    shapes: list[Callable[[int, str], str]] = [one_by_one, group, arms, nested]
     with tempfile.TemporaryDirectory() as directory:
         crate = Path(directory)
         (crate / "Cargo.toml").write_text(
@@ -48,8 +63,12 @@ def main() -> None:
         seconds(crate, "")
         for shape in shapes:
             for count in (100, 1000):
-                plain, marked = (seconds(crate, shape(count, mark)) for mark in ("", "#[tco::tco] "))
-                print(f"{shape.__name__:10} {count:5}: {plain:5.2f} s plain, {marked:5.2f} s annotated")
+                plain, marked = (
+                    seconds(crate, shape(count, mark)) for mark in ("", "#[tco::tco] ")
+                )
+                print(
+                    f"{shape.__name__:10} {count:5}: {plain:5.2f} s plain, {marked:5.2f} s annotated"
+                )
 
 
 if __name__ == "__main__":

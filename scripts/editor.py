@@ -94,7 +94,9 @@ def answers(server: Server, file: Path) -> dict[str, Any]:
     for position in cursors():
         for request, extra in REQUESTS.items():
             method = f"textDocument/{request}"
-            result = server.ask(method, textDocument=document, position=position, **extra)
+            result = server.ask(
+                method, textDocument=document, position=position, **extra
+            )
             if request == "completion" and result:
                 result = sorted(item["label"] for item in result["items"])
             place = f"{request} at {position['line']}:{position['character']}"
@@ -114,7 +116,8 @@ def main() -> None:
         annotated, plain = crate / "annotated.rs", crate / "unmarked.rs"
         annotated.write_text("use tco::tail;" + source)
         plain.write_text(
-            "macro_rules! tail { ($call:expr) => { $call } }" + source.replace("#[tco", "//")
+            "macro_rules! tail { ($call:expr) => { $call } }"
+            + source.replace("#[tco", "//")
         )
         server = Server(crate)
         try:

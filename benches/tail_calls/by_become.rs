@@ -2,4 +2,4 @@
 
 common!(#[cfg(true)] #[cfg(true)] become);
 scanner!(#[cfg(true)] #[cfg(true)] become);
-threaded_vm!(#[cfg(true)] #[cfg(true)] become);
+instructions!(threaded #[cfg(true)] #[cfg(true)] Pointer, pointer, become);

@@ -64,32 +64,7 @@ pub mod match_vm {
     }
 }
 
-/// A loop that calls each handler through a table.
-pub mod threaded_vm {
-    use crate::input::Vm;
-
-    type Handler = fn(&mut Vm, usize, u64) -> (usize, u64);
-
-    const HALTED: usize = usize::MAX;
-
-    static TABLE: [Handler; 5] = [
-        |vm, pc, value| (pc + 1, value.wrapping_add(vm.laps)),
-        |_, pc, value| (pc + 1, value.rotate_left(5)),
-        |_, pc, value| (pc + 1, !value),
-        |vm, pc, value| {
-            vm.laps -= 1;
-            (if vm.laps == 0 { pc + 1 } else { 0 }, value)
-        },
-        |_, _, value| (HALTED, value),
-    ];
-
-    pub fn run(vm: &mut Vm, mut pc: usize, mut value: u64) -> u64 {
-        while pc != HALTED {
-            (pc, value) = TABLE[vm.code[pc] as usize](vm, pc, value);
-        }
-        value
-    }
-}
+instructions!(matching);
 
 pub mod scanner {
     use crate::input::{Malformed, digit, letter, split};

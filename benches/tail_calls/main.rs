@@ -3,6 +3,8 @@
 #![allow(unused_parens, clippy::non_minimal_cfg, reason = "the workloads are templates")]
 
 #[macro_use]
+mod machine;
+#[macro_use]
 mod workloads;
 #[cfg(tco_become)]
 mod by_become;
@@ -16,13 +18,17 @@ use input::Vm;
 mod by_tco {
     common!(#[cfg(all())] #[tco::tco]);
     scanner!(#[cfg(all())] #[tco::tco]);
-    threaded_vm!(#[cfg(all())] #[tco::tco] tco::tail!);
+    instructions!(threaded #[cfg(all())] #[tco::tco] tco::Handler<Pointer>, tco::handler, tco::tail!);
 }
 
 mod by_tco_group {
     common!(#[tco::tco] #[cfg(all())]);
     scanner!(#[tco::tco] #[cfg(all())]);
-    threaded_vm!(#[tco::tco] #[cfg(all())] tco::tail!);
+    instructions!(threaded #[tco::tco] #[cfg(all())] tco::Handler<Pointer>, tco::handler, tco::tail!);
+}
+
+mod by_tco_pointers {
+    instructions!(threaded #[cfg(all())] #[tco::tco] Pointer, pointer, tco::tail!);
 }
 
 #[allow(dead_code, reason = "`tailcall` calls hidden copies of the functions")]
@@ -56,7 +62,7 @@ compare!(numeric: numeric [by_tailcall], n = 100_000, |run| run(n, 1));
 compare!(ping_pong: ping_pong [by_tailcall], n = 100_000, |run| run(n, 1));
 compare!(lexer: lexer [by_tailcall], text = input::text(' ', '\n'), |run| run(&text, 0));
 compare!(match_vm: match_vm [by_tailcall], pc = 0, |run| run(&mut Vm::new(), pc, 1));
-compare!(threaded_vm: threaded_vm [], pc = 0, |run| run(&mut Vm::new(), pc, 1));
+compare!(threaded_vm: vm [by_tco_pointers], code = machine::program(), |run| run(&code).unwrap());
 compare!(scanner: scanner [], text = input::text('=', ';'), |run| run(&text, 0));
 compare!(entry: ping_pong [by_tailcall], calls = 40_000, |run| (0..calls).map(|n| run(n % 4, n)).sum::<u64>());
 

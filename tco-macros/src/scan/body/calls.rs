@@ -8,7 +8,7 @@ use syn::{Expr, Path};
 use crate::input::options::NonTail;
 use crate::input::syntax::{bare, last_name, name_of, variable};
 use crate::scan::call::{Awaited, Call, Callee, Position, Receiver, AS_VALUE};
-use crate::scan::pointers::{self};
+use crate::scan::pointers;
 use crate::scan::scope::Binding;
 use crate::scan::survey::tag;
 use crate::scan::temporaries::may_make_temporary;
