@@ -18,7 +18,7 @@ pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> To
     }
     let mut errors = Vec::new();
     let options = Options::new(stack).with(arguments.clone(), &mut errors);
-    let mut output = match recover::parse_item(&input) {
+    let mut output = match recover::parse_item(&precedence::open_blocks(input.clone())) {
         Err(error) => recover::unparsed(input, &error),
         Ok(_) if options.skip => input,
         Ok(mut item) => {

@@ -3,7 +3,7 @@ use std::panic::Location;
 
 use tco::tco;
 
-use crate::support::Log;
+use crate::support::{DEEP, Log, small_stack};
 
 #[test]
 fn a_plain_callee_runs_while_locals_live_and_may_borrow_them() {
@@ -44,6 +44,28 @@ fn inference_and_coercion_flow_as_written() {
         }
     }
     assert_eq!(format!("{:?}", (pick(0), erased(), pick(1))), "(Some(1), 2, Some(4))");
+}
+
+#[test]
+fn a_fragment_may_end_a_statement_without_a_semicolon() {
+    macro_rules! counter {
+        ($total:ident, $block:block, $branch:expr, $($statement:stmt),*) => {
+            #[tco]
+            #[allow(unused_parens)]
+            fn count(n: u32, mut $total: u32) -> u32 {
+                $block
+                $branch
+                $($statement;)*
+                if n == 0 {
+                    return $total;
+                }
+                $block
+                (count(n - 1, $total))
+            }
+        };
+    }
+    counter!(total, { total += 1; }, if total > 0 { total += 2 }, let step = 3, total += step);
+    assert_eq!(small_stack(|| count(DEEP, 0)), 7 * DEEP + 6);
 }
 
 #[test]

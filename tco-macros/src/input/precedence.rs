@@ -6,7 +6,41 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::visit_mut::{self, VisitMut};
 use syn::{token, Expr, ExprParen, Item};
 
-use super::syntax::regroup;
+use super::syntax::{is_punct, regroup};
+
+/// Takes the delimiters off each fragment that is a block, an `if` or the like. The compiler lets
+/// one end a statement with no `;`, and `syn` would read on.
+pub fn open_blocks(stream: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = stream.into_iter().collect();
+    let open = |(at, token): (usize, &TokenTree)| {
+        let is_macro_input = match &tokens[..at] {
+            [.., TokenTree::Ident(word), _, _] if word == "macro_rules" => true,
+            [.., TokenTree::Ident(_), bang] => is_punct(Some(bang), '!'),
+            _ => false,
+        };
+        match token {
+            TokenTree::Group(group) if !is_macro_input => {
+                let inner = open_blocks(group.stream());
+                let is_block = group.delimiter() == Delimiter::None
+                    && syn::parse2(inner.clone()).is_ok_and(|expr| ends_statement(&expr));
+                if is_block {
+                    return inner;
+                }
+                TokenTree::from(regroup(group, inner)).into()
+            }
+            _ => TokenStream::from(token.clone()),
+        }
+    };
+    tokens.iter().enumerate().map(open).collect()
+}
+
+fn ends_statement(expr: &Expr) -> bool {
+    use Expr::{Block, Const, ForLoop, If, Loop, Match, Unsafe, While};
+    matches!(
+        expr,
+        Block(_) | Const(_) | ForLoop(_) | If(_) | Loop(_) | Match(_) | Unsafe(_) | While(_)
+    )
+}
 
 pub fn make_visible(item: &mut Item) {
     Parenthesise.visit_item_mut(item);
