@@ -89,8 +89,7 @@ fn a_macro_may_hide_return_and_break() {
     assert_eq!(ping(1000, "kept".to_owned()), "kept");
 }
 
-/// Calls 48 functions by address, each for the first time if `SET` is new. Past 32, an entry leaves
-/// by unwinding and its arguments are passed again.
+/// Calls 48 functions by address, each for the first time if `SET` is new.
 fn meet_many<const SET: u8>() {
     type Step = fn(Box<Rc<()>>, &mut u32, &[Next]) -> Rc<()>;
     struct Next(Step);

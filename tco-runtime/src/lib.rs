@@ -44,7 +44,7 @@ pub mod __private {
     pub use core::task::{Context, Poll, Waker};
 
     pub use crate::address::call::forward;
-    pub use crate::address::entry::{BodyClosure, NO_ADDRESS, address_of, enter, named_twin};
+    pub use crate::address::entry::{BodyClosure, address_of, enter, named_twin};
     pub use crate::address::handler::{handler_without_twin, new_handler};
     pub use crate::chain::arguments::Arity;
     pub use crate::chain::call::{conclude, continue_with, run_to_end, stray_await};
@@ -63,7 +63,7 @@ pub mod __private {
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};
-    pub use crate::probe::way::{Signature, TwinOf, Value, by_address};
+    pub use crate::probe::way::{Signature, TwinOf, Value, by_address, genuine};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
     pub use crate::{

@@ -1,4 +1,4 @@
-use tco::__private::{Borrowed, Done, Safe, Sealed};
+use tco::__private::{Done, Safe, Sealed, Witness};
 
 #[tco::tco]
 trait State {
@@ -10,8 +10,8 @@ impl State for () {
         0
     }
 
-    fn __tco_call_step(&self, flag: Sealed<Safe>) -> (Done<u32>, Borrowed<'_>) {
-        (flag.open().finish(0), Borrowed::NEW)
+    fn __tco_call_step(&self, flag: Sealed<Safe>) -> (Done<u32>, Witness<&()>) {
+        (flag.open().finish(0), Witness::unknown())
     }
 }
 

@@ -124,16 +124,11 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let head = f.hidden_signature(Hidden::Find, &input, &code!(w=> #rt::TwinOf));
     let (attrs, name_own) =
         (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
-    let tie = f
-        .function
-        .takes_impl_trait()
-        .then(|| w.dead(&code!(w=> unsafe { #rt::named_twin(&#signature.arguments(), #body) };)));
     code! {w=>
         #attrs #vis #head {
             #name_own
             let #body = #twin;
-            #tie
-            unsafe { #rt::TwinOf::new(#arity, #own, #body) }
+            unsafe { #rt::TwinOf::new(#arity, #own, *#own, #body) }
         }
     }
 }
@@ -148,15 +143,26 @@ fn twin(f: &FunctionWriter, role: Hidden, vis: &TokenStream, body: TwinBody) -> 
     let (inputs, safety, output) = (sig.inputs.iter(), f.safety(), f.return_type());
     let (mut output, mut body) = (code!(w=> #rt::Done<#output>), body(&values, &quote!(#sealed)));
     if role == Hidden::ReceiverTwin {
-        let lifetime = if f.function.receives() == Some(Receives::Owned) {
-            code!(w=> 'static)
-        } else {
-            code!(w=> '_)
+        let is_owned = f.function.receives() == Some(Receives::Owned);
+        let lent = match f.function.receiver_type() {
+            _ if !is_owned => code!(w=> &()),
+            // `Self` may be a reference.
+            Some(receiver) if is_self_type(&receiver) => code!(w=> Self),
+            // So may an alias, whose lifetime cannot be named. The call is then made on the spot.
+            _ => {
+                let (receiver, entry) = (&values[0], f.own_path());
+                body = code! {w=> {
+                    use #rt::fallback::*;
+                    match #rt::Witness::of(&#receiver).__tco_forms().2.0.holds() {
+                        true => #body,
+                        false => #rt::conclude((#(#values,)*), #entry, #sealed.open()),
+                    }
+                }};
+                code!(w=> ())
+            }
         };
-        (output, body) = (
-            code!(w=> (#output, #rt::Borrowed<#lifetime>)),
-            code!(w=> (#body, #rt::Borrowed::NEW)),
-        );
+        output = code!(w=> (#output, #rt::Witness<#lent>));
+        body = code!(w=> (#body, #rt::Witness::unknown()));
     }
     let head =
         f.hidden_signature(role, &code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>), &output);

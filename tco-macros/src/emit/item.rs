@@ -8,7 +8,7 @@ use super::writer::{code, Writer};
 use super::{body, hidden, stack};
 use crate::input::function::Function;
 use crate::names::{Hidden, Names};
-use crate::plan::layout::{Place, StackCheck};
+use crate::plan::layout::{Guard, Place, StackCheck};
 use crate::plan::Plan;
 use crate::scan::Survey;
 
@@ -76,16 +76,13 @@ fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     };
     let (name_own, arity, grower) =
         (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
-    let mut address = code!(w=> #rt::address_of(#arity, *#own));
-    if f.layout().guard == crate::plan::layout::Guard::InThisImpl {
-        address =
-            code!(w=> if #rt::is_in_this_impl(#own, || ()) { #address } else { #rt::NO_ADDRESS });
-    }
+    let guard = (f.layout().guard == Guard::InThisImpl)
+        .then(|| code!(w=> .only_if(#rt::is_in_this_impl(#own, || ()))));
     code! {w=>
         #closure
         let #arguments = (#(#values,)*);
         #name_own
-        let #own = #address;
+        let #own = #rt::address_of(#arity, *#own) #guard;
         unsafe { match #twin { #body => #rt::enter(#arguments, #body, #own, #grower) } }
     }
 }

@@ -90,11 +90,8 @@ pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Exp
     let (head, arguments) =
         (head.into_token_stream(), arguments.iter().map(ToTokens::to_token_stream).collect());
     let mut needs = Needs { macro_exit: Some(around.exit.clone()), ..Needs::default() };
-    CallWriter { w, call, site, caller: None, needs: &mut needs }.site(vec![Operands {
-        dead_head: head.clone(),
-        head,
-        arguments,
-    }])
+    let operands = Operands { dead_head: head.clone(), head, arguments };
+    CallWriter { w, call, site, caller: None, needs: &mut needs }.site(vec![operands])
 }
 
 pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
@@ -125,7 +122,7 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
             }
             impl<T: ?#rt::Sized> #fallback for T {}
             let #signature = #rt::Signature::unknown();
-            let #value = (#find)(#signature);
+            let #value = #rt::genuine((#find)(#signature));
             unsafe { #value.address(#signature, #callee, #callee) }
         };
         unsafe { #rt::new_handler(#callee, #value) }

@@ -21,6 +21,10 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
         TokenStream::new()
     };
     Walk::new(&mut collect, errors).root(&mut item.clone(), options);
+    for name in functions.iter().filter_map(Function::generic_that_hides_own_path) {
+        let problem = "this parameter hides a name in the function's own path, which `#[tco]` needs; rename it";
+        errors.push(Error::new_spanned(name, problem));
+    }
     functions
 }
 

@@ -10,14 +10,21 @@ use crate::chain::frame::{self, Descriptor, Done, Inside};
 use crate::chain::word::Code;
 use crate::stack::Grower;
 
-/// The address of `function`, whatever lifetimes its signature has.
-#[inline(always)]
-pub fn address_of<N: Counts<A>, A: Arguments, R>(_: N, function: A::Entry<R>) -> Code {
-    A::entry_code(function)
+/// What an entry's own path leads to: a function from `A` to `R`. A method may have no such path.
+pub struct OwnAddress<A, R>(Option<Code>, PhantomData<fn(A, R) -> (A, R)>);
+
+impl<A, R> OwnAddress<A, R> {
+    #[inline(always)]
+    pub fn only_if(self, is_own: bool) -> Self {
+        OwnAddress(if is_own { self.0 } else { None }, PhantomData)
+    }
 }
 
-/// Stands for the address of a method that cannot name itself. No chain calls it.
-pub const NO_ADDRESS: Code = || unreachable!("a method's entry has no address");
+/// The address of `function`, whatever lifetimes its signature has.
+#[inline(always)]
+pub fn address_of<N: Counts<A>, A: Arguments, R>(_: N, function: A::Entry<R>) -> OwnAddress<A, R> {
+    OwnAddress(Some(A::entry_code(function)), PhantomData)
+}
 
 /// The twin of a function, for [`enter`].
 ///
@@ -32,25 +39,29 @@ pub unsafe fn named_twin<A: Arguments, R, Safety>(_: &A, twin: A::Twin<R, Safety
 /// Runs `twin` and every tail call that follows.
 ///
 /// # Safety
-/// `twin` must be the twin of `entry`, and `arguments` must be those that `entry` received.
+/// `twin` must be the twin of the entry, and `arguments` must be those that the entry received. If
+/// `own` has the entry's signature, it must be the entry.
 #[inline(always)]
 #[cfg_attr(not(feature = "std"), expect(unused_variables))]
-pub unsafe fn enter<A: Arguments, R>(
+pub unsafe fn enter<A: Arguments, R, OwnA, OwnR>(
     arguments: A,
     twin: Twin<A, R>,
-    entry: Code,
+    own: OwnAddress<OwnA, OwnR>,
     grower: &'static Grower,
 ) -> R {
     #[cfg(feature = "std")]
     {
         use super::flag;
+        use crate::probe::identity::Identity;
         use crate::stack::{STACK_GROWS, has_room, needs_segment, with_room};
 
         // Where the stack grows, raising the flag makes the check fail.
-        if if STACK_GROWS { !has_room() } else { flag::is_raised_for(entry) } {
-            return arguments.cold((twin, entry), grower, |arguments, (twin, entry), grower| {
-                // SAFETY: the caller's promise.
-                let is_first_meeting = unsafe { flag::answer(entry, twin.0) };
+        if if STACK_GROWS { !has_room() } else { own.0.is_some_and(flag::is_raised_for) } {
+            return arguments.cold((twin, own.0), grower, |arguments, (twin, entry), grower| {
+                // An enum's variant takes the path of a method that has its name.
+                let is_first_meeting = Identity::of(&PhantomData::<(OwnA, OwnR)>) == Identity::of(&PhantomData::<(A, R)>)
+                    // SAFETY: the caller's promise.
+                    && entry.is_some_and(|entry| unsafe { flag::answer(entry, twin.0) });
                 let first = Call { target: twin, arguments };
                 match needs_segment() {
                     true => with_room(|| begin(first), grower),

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::chain::word::Code;
 
-/// Written once: `twin` first, then `entry`.
+/// `twin` is written first, and `entry` never changes after that.
 #[repr(align(16))]
 struct Record {
     entry: AtomicPtr<()>,

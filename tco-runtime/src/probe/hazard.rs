@@ -19,10 +19,6 @@ impl<'a> Borrowed<'a> {
         Borrowed(PhantomData)
     }
 
-    /// Keeps the borrow alive up to here.
-    #[inline(always)]
-    pub const fn end(self) {}
-
     pub const fn escape(self) -> ! {
         dead()
     }

@@ -66,13 +66,29 @@ pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 
 /// Whether `method`, which is `Self::name`, is the method in which `closure` is written.
 ///
-/// An attribute on a lone method cannot see that it is in a trait impl, where the path would find an
-/// inherent namesake. The two can have the same tokens and the same scope, so no type tells them
-/// apart; only the compiler's names show which kind of impl each is in. They decide nothing else: a
-/// trait's method that the path finds is this one, and a type has one inherent method of a name.
+/// An attribute on a lone method cannot see that it is in a trait impl, where the path may find an
+/// inherent namesake, or one from a bound. The two can have the same tokens and the same scope, so
+/// no type tells them apart; only the compiler's names show which impl each is in.
 #[inline(always)]
 pub fn is_in_this_impl<Method, Closure>(_method: &Method, closure: Closure) -> bool {
-    let method = type_name::<Method>();
-    let is_trait_method = matches!(method.as_bytes(), [b'<', ..]);
-    is_trait_method || type_name_of_val(&closure).starts_with(method)
+    let (method, closure) = (type_name::<Method>(), type_name_of_val(&closure));
+    closure.starts_with(method) || method.starts_with('<') && is_in_distant_impl(method, closure)
+}
+
+/// An impl in the module of neither its type nor its trait names the method `<Type as Trait>::name`,
+/// and a closure in it `module::<impl Trait for Type>::name::{{closure}}`.
+fn is_in_distant_impl(method: &str, closure: &str) -> bool {
+    let closure = closure.trim_end_matches("::{{closure}}");
+    // Generic arguments may hold these separators too, so each is tried.
+    let fits = |(ty, rest): (&str, &str)| {
+        splits(rest, ">::").any(|(in_trait, name)| {
+            let parts = ["::<impl ", in_trait, " for ", ty, ">::", name];
+            parts.iter().rev().try_fold(closure, |text, part| text.strip_suffix(part)).is_some()
+        })
+    };
+    splits(&method[1..], " as ").any(fits)
+}
+
+fn splits<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    text.match_indices(separator).map(|(at, _)| (&text[..at], &text[at + separator.len()..]))
 }

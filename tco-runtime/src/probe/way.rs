@@ -47,13 +47,26 @@ impl<A, O> Signature<A, O> {
 /// its own, but only pass on a true pair.
 pub struct TwinOf(Identity, Code);
 
+/// What a finder may return. No other crate can name this trait.
+pub trait Finding {}
+impl Finding for TwinOf {}
+impl Finding for Plain {}
+
+/// Keeps a forged finder from supplying the `unsafe` methods that a site goes on to call.
+#[inline(always)]
+pub fn genuine<T: Finding>(finding: T) -> T {
+    finding
+}
+
 impl TwinOf {
     /// # Safety
-    /// `twin` must be the twin of `function`.
+    /// `twin` must be the twin of `function`. `_entry` is that function again, which shows that its
+    /// path has not led to something else, such as an enum's variant.
     #[inline(always)]
     pub unsafe fn new<A: Arguments, R, Safety, F>(
         _: impl Counts<A>,
         function: &F,
+        _entry: A::Entry<R>,
         twin: A::Twin<R, Safety>,
     ) -> Self {
         TwinOf(Identity::of(function), A::twin_code(twin))

@@ -46,7 +46,7 @@ impl CallWriter<'_> {
             (Way::Handler, _) => w.names.way.clone().into_token_stream(),
             (Way::Twin(probe), _) => {
                 let find = probe::finder(w, probe);
-                code!(w=> { let #signature = #rt::Signature::unknown(); (#find)(#signature).by_twin(#signature) })
+                code!(w=> { let #signature = #rt::Signature::unknown(); #rt::genuine((#find)(#signature)).by_twin(#signature) })
             }
             (Way::AnnotatedAddress(probe), _) => {
                 by_address_if(marker(probe).into_iter().chain(code!(w=> .has_twin())).collect())
@@ -85,13 +85,15 @@ impl CallWriter<'_> {
     }
 
     fn link_sibling(&self) -> TokenStream {
-        let (w, rt, signature) = (&self.w, &self.w.rt, &self.w.names.signature);
+        let (w, rt, Names { signature, value, .. }) = (&self.w, &self.w.rt, &self.w.names);
         let [find, twin] =
             [Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, self.call.name()));
-        let link = self.meet_requirement(
-            &code!(w=> Self::#find(#signature).link_method(#signature, Self::#twin)),
-        );
-        let link = code!(w=> let #signature = #rt::Signature::unknown(); #link);
+        let link = self.meet_requirement(&code!(w=> #value.link_method(#signature, Self::#twin)));
+        let link = code! {w=>
+            let #signature = #rt::Signature::unknown();
+            let #value = #rt::genuine(Self::#find(#signature));
+            #link
+        };
         self.call.name().map(|name| probe::with_fallback(w, name, &link)).unwrap_or_default()
     }
 
@@ -156,7 +158,7 @@ impl CallWriter<'_> {
         code! {w=> ({
             struct #stand_in;
             impl #stand_in {
-                fn #twin(self, #(#parameters: (),)* _: #rt::Sealed<#rt::Safe>) -> (#rt::Done<()>, #rt::Borrowed<'static>) { #rt::dead() }
+                fn #twin(self, #(#parameters: (),)* _: #rt::Sealed<#rt::Safe>) -> (#rt::Done<()>, #rt::Witness<()>) { #rt::dead() }
             }
             #answer.choose(#link, #rt::Plain)
         })}
@@ -176,7 +178,7 @@ impl CallWriter<'_> {
             #rt::link_receiver(#arity, #wanted, |mut #receiver, #(#parameters,)* #inside| {
                 let (#value, #rest) = #receiver.#twin #turbofish(#(#parameters,)* #inside);
                 if false { #receiver = #rt::any(); let _ = &#receiver; }
-                #rest.end();
+                let _ = &#rest;
                 #value
             })
         })

@@ -1,6 +1,7 @@
 //! Puts a call together: its checks, its calls to heap frames, and its jump.
 
 use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
@@ -13,10 +14,11 @@ impl CallWriter<'_> {
         let (w, site, mut operands) = (self.w.clone(), self.site, copies.remove(0));
         // The user's import of `tail!` still counts as used.
         let mut checks: TokenStream =
-            self.call.tail_macro.iter().map(|path| code!(w=> #path!(@ordinary);)).collect();
+            self.call.tail_macro.iter().map(|path| quote!(#path!(@ordinary);)).collect();
         let Some(caller) = self.caller else {
-            let jump = self.jump(operands, &mut copies);
-            return code!(w=> ({ #jump; }));
+            // With the fallbacks in scope, no trait of the user's can answer a probe in their place.
+            let (rt, jump) = (&w.rt, self.jump(operands, &mut copies));
+            return code!(w=> ({ use #rt::fallback::*; #jump; }));
         };
         for check in &site.checks {
             checks.extend(self.check(caller, check, &mut operands));
