@@ -1,5 +1,6 @@
 //! An annotated program means what the plain one does, and valid Rust stays valid.
 
+mod caller_location;
 mod drop_impls;
 mod self_in_macros;
 #[path = "../support/mod.rs"]
