@@ -2,6 +2,7 @@
 
 mod caller_location;
 mod drop_impls;
+mod hidden_names;
 mod self_in_macros;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,196 @@
+//! A call goes to whatever its name means there, which may not be the annotated function.
+
+use crate::support::{DEEP, small_stack};
+use tco::{tail, tco};
+
+#[test]
+fn a_function_from_a_macro_hides_the_caller() {
+    macro_rules! fallback {
+        () => {
+            fn lookup<T>(_: T, _: u32) -> &'static str {
+                "fallback"
+            }
+        };
+    }
+
+    #[tco]
+    fn lookup<T>(key: T, tries: u32) -> &'static str {
+        match tries {
+            0 => "caller",
+            1 => {
+                fallback!();
+                lookup(key, 0)
+            }
+            _ => lookup(key, tries - 1),
+        }
+    }
+
+    assert_eq!(small_stack(|| lookup('k', DEEP)), "fallback");
+}
+
+#[test]
+fn a_binding_from_a_macro_hides_the_caller() {
+    macro_rules! bind {
+        ($name:ident = $value:expr) => {
+            let $name = $value;
+        };
+    }
+
+    #[tco]
+    fn price(items: u32, total: u32) -> u32 {
+        match items {
+            0 => total,
+            1 => {
+                bind!(price = |_: u32, total: u32| total * 2);
+                price(0, total)
+            }
+            _ => price(items - 1, total + 1),
+        }
+    }
+
+    assert_eq!(small_stack(|| price(DEEP + 1, 0)), DEEP * 2);
+}
+
+#[test]
+fn a_macro_s_own_binding_does_not_hide_the_caller() {
+    macro_rules! record {
+        ($total:ident) => {
+            let count = 1;
+            $total += count;
+        };
+    }
+
+    #[tco]
+    fn count(left: u32, mut total: u32) -> u32 {
+        record!(total);
+        if left == 1 { total } else { count(left - 1, total) }
+    }
+
+    assert_eq!(small_stack(|| count(DEEP, 0)), DEEP);
+}
+
+#[test]
+fn an_import_from_a_macro_hides_a_member_of_the_group() {
+    #[tco]
+    mod game {
+        macro_rules! sudden_death {
+            () => {
+                use self::forfeit as serve;
+            };
+        }
+
+        fn forfeit(_: u32) -> &'static str {
+            "forfeit"
+        }
+
+        pub fn serve(left: u32) -> &'static str {
+            if left == 0 { "served" } else { volley(left - 1) }
+        }
+
+        fn volley(left: u32) -> &'static str {
+            if left == 0 {
+                sudden_death!();
+                return serve(0);
+            }
+            serve(left)
+        }
+    }
+
+    assert_eq!(small_stack(|| game::serve(DEEP)), "forfeit");
+}
+
+#[test]
+fn a_function_from_a_macro_hides_a_deep_caller() {
+    macro_rules! leaf {
+        () => {
+            fn weigh(_: u32) -> u32 {
+                100
+            }
+        };
+    }
+
+    #[tco(deep)]
+    fn weigh(levels: u32) -> u32 {
+        match levels {
+            0 => 0,
+            1 => {
+                leaf!();
+                weigh(0) + 1
+            }
+            _ => weigh(levels - 1) + 1,
+        }
+    }
+
+    assert_eq!(weigh(3), 103);
+}
+
+#[test]
+fn a_plain_function_in_an_inner_block_hides_an_annotated_one() {
+    #[tco]
+    fn label(n: u32) -> &'static str {
+        if n == 0 { "outer" } else { label(n - 1) }
+    }
+
+    {
+        fn label(_: u32) -> &'static str {
+            "inner"
+        }
+
+        #[tco]
+        fn unmarked(n: u32) -> &'static str {
+            if n == 0 { label(n) } else { unmarked(n - 1) }
+        }
+
+        #[tco]
+        fn marked(n: u32) -> &'static str {
+            tail!(label(n))
+        }
+
+        assert_eq!(small_stack(|| (unmarked(DEEP), marked(0))), ("inner", "inner"));
+    }
+    assert_eq!(small_stack(|| label(DEEP)), "outer");
+}
+
+#[tco]
+fn origin<T>(value: T, n: u32) -> (T, &'static str) {
+    if n == 0 { (value, "module") } else { origin(value, n - 1) }
+}
+
+#[test]
+fn a_plain_generic_function_hides_an_annotated_one_from_a_method() {
+    fn origin<T>(value: T, _: u32) -> (T, &'static str) {
+        (value, "block")
+    }
+
+    struct Asker;
+
+    #[tco]
+    impl Asker {
+        fn ask(&self, way: u32) -> (u8, &'static str) {
+            match way {
+                0 => origin(0, 1),
+                1 => origin::<u8>(1, 1),
+                _ => self::origin(2, 1),
+            }
+        }
+    }
+
+    assert_eq!([0, 1, 2].map(|way| Asker.ask(way)), [(0, "block"), (1, "block"), (2, "module")]);
+}
+
+#[test]
+fn a_plain_function_with_another_signature_hides_an_annotated_one() {
+    fn origin(text: &str) -> usize {
+        text.len()
+    }
+
+    #[tco]
+    fn measure(text: &str) -> usize {
+        match text.strip_prefix(' ') {
+            Some(rest) => measure(rest),
+            None => origin(text),
+        }
+    }
+
+    assert_eq!(measure("  four"), 4);
+}
