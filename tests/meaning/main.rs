@@ -3,6 +3,7 @@
 mod caller_location;
 mod drop_impls;
 mod hidden_names;
+mod link_section;
 mod self_in_macros;
 #[path = "../support/mod.rs"]
 mod support;
