@@ -2,6 +2,7 @@
 
 mod caller_location;
 mod drop_impls;
+mod heap_frames;
 mod hidden_names;
 mod link_section;
 mod self_in_macros;
