@@ -1,6 +1,7 @@
 //! An annotated program means what the plain one does, and valid Rust stays valid.
 
 mod caller_location;
+mod const_methods;
 mod drop_impls;
 mod heap_frames;
 mod hidden_names;
