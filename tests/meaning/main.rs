@@ -1,5 +1,6 @@
 //! An annotated program means what the plain one does, and valid Rust stays valid.
 
+mod async_calls;
 mod caller_location;
 mod const_methods;
 mod drop_impls;

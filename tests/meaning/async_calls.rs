@@ -1,0 +1,103 @@
+//! An `async fn` may await itself in tail position, with a box or without.
+
+use crate::support::{DEEP, Log, small_stack};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+use tco::tco;
+
+/// Returns the output, and how often the future was pending.
+fn run<T>(future: impl Future<Output = T>) -> (T, u32) {
+    let mut future = pin!(future);
+    let mut pauses = 0;
+    loop {
+        match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => return (output, pauses),
+            Poll::Pending => pauses += 1,
+        }
+    }
+}
+
+async fn pause() {
+    let mut polls = [Poll::Pending, Poll::Ready(())].into_iter();
+    std::future::poll_fn(|_| polls.next().unwrap()).await
+}
+
+#[test]
+fn a_generic_method_alone_awaits_itself_across_pauses() {
+    struct Stream<I>(I);
+
+    impl<I: Iterator> Stream<I> {
+        #[tco]
+        async fn last(&mut self, seen: Option<I::Item>) -> Option<I::Item> {
+            let Some(item) = self.0.next() else { return seen };
+            pause().await;
+            self.last(Some(item)).await
+        }
+    }
+
+    assert_eq!(small_stack(|| run(Stream(1..=DEEP).last(None))), (Some(DEEP), DEEP));
+}
+
+#[test]
+fn a_method_alone_in_a_trait_impl_awaits_itself() {
+    trait Fetch {
+        async fn fetch(&self, redirects: u32) -> u32;
+    }
+
+    impl Fetch for u32 {
+        #[tco]
+        async fn fetch(&self, redirects: u32) -> u32 {
+            if redirects == 0 { *self } else { self.fetch(redirects - 1).await }
+        }
+    }
+
+    assert_eq!(small_stack(|| run(200.fetch(DEEP))), (200, 0));
+}
+
+#[test]
+fn a_boxed_self_call_is_eliminated_and_the_future_stays_send() {
+    #[tco]
+    async fn retry<T>(value: T, left: u32) -> Result<T, String> {
+        if left > 0 {
+            pause().await;
+            return Box::pin(retry(value, left - 1)).await;
+        }
+        Ok(value)
+    }
+
+    let future = retry('x', DEEP);
+    assert_eq!(small_stack(|| run(future)), (Ok('x'), DEEP));
+}
+
+#[test]
+fn boxed_method_calls_are_eliminated_in_a_group() {
+    struct Page(u32);
+
+    #[tco]
+    impl Page {
+        async fn turn(self) -> u32 {
+            match self.0 {
+                DEEP => self.0,
+                n if n % 3 == 0 => Box::pin(Page(n + 1).turn()).await,
+                n if n % 3 == 1 => std::boxed::Box::pin(Self::turn(Page(n + 1))).await,
+                n => Page(n + 1).turn().await,
+            }
+        }
+    }
+
+    assert_eq!(small_stack(|| run(Page(0).turn())), (DEEP, 0));
+}
+
+#[test]
+fn under_mixed_the_box_keeps_the_call_ordinary() {
+    #[tco(mixed)]
+    async fn nest(log: &Log, names: &[&'static str]) {
+        let [name, rest @ ..] = names else { return log.note("end") };
+        let _scope = log.noisy(name);
+        Box::pin(nest(log, rest)).await
+    }
+
+    let log = Log::default();
+    run(nest(&log, &["a", "b"]));
+    assert_eq!(log.take(), "end -b -a");
+}
