@@ -1,0 +1,89 @@
+//! `tail!(Trait::m(object))` is eliminated on a `dyn` value.
+
+use crate::support::{DEEP, small_stack};
+use tco::{tail, tco};
+
+#[test]
+fn shared_objects_call_each_other_by_each_form_of_path() {
+    #[tco]
+    trait Player {
+        fn pass(&self, to: &dyn Player, left: u32) -> &'static str;
+    }
+
+    macro_rules! player {
+        ($name:ident, $($path:tt)+) => {
+            struct $name;
+
+            #[tco]
+            impl Player for $name {
+                fn pass(&self, to: &dyn Player, left: u32) -> &'static str {
+                    if left == 0 { stringify!($name) } else { tail!($($path)+(to, self, left - 1)) }
+                }
+            }
+        };
+    }
+
+    player!(Short, Player::pass);
+    player!(Typed, <dyn Player>::pass);
+    player!(Full, <dyn Player as Player>::pass);
+
+    assert_eq!(small_stack(|| Short.pass(&Typed, DEEP)), "Short");
+    assert_eq!(small_stack(|| Short.pass(&Full, DEEP + 1)), "Full");
+}
+
+#[test]
+fn mutable_objects_of_a_generic_trait_are_reached_through_a_free_function() {
+    #[tco]
+    trait Filter<T> {
+        fn apply(&mut self, rest: &mut [Box<dyn Filter<T>>], value: T) -> T;
+    }
+
+    #[tco]
+    fn forward<T>(filters: &mut [Box<dyn Filter<T>>], value: T) -> T {
+        let [first, rest @ ..] = filters else { return value };
+        tail!(Filter::apply(&mut **first, rest, value))
+    }
+
+    struct Add(u32);
+
+    #[tco]
+    impl Filter<u32> for Add {
+        fn apply(&mut self, rest: &mut [Box<dyn Filter<u32>>], value: u32) -> u32 {
+            forward(rest, value + std::mem::take(&mut self.0))
+        }
+    }
+
+    let totals = small_stack(|| {
+        let mut filters: Vec<_> = (0..DEEP).map(|_| Box::new(Add(2)) as _).collect();
+        (forward(&mut filters, 0), forward(&mut filters, 0))
+    });
+    assert_eq!(totals, (2 * DEEP, 0));
+}
+
+#[test]
+fn a_boxed_state_is_consumed_by_its_call() {
+    #[tco]
+    trait State {
+        fn run(self: Box<Self>, steps: u32) -> u32;
+    }
+
+    struct Waiting(u32);
+    struct Finished;
+
+    #[tco]
+    impl State for Waiting {
+        fn run(self: Box<Self>, steps: u32) -> u32 {
+            let next: Box<dyn State> =
+                if self.0 == 1 { Box::new(Finished) } else { Box::new(Waiting(self.0 - 1)) };
+            tail!(State::run(next, steps + 1))
+        }
+    }
+
+    impl State for Finished {
+        fn run(self: Box<Self>, steps: u32) -> u32 {
+            steps
+        }
+    }
+
+    assert_eq!(small_stack(|| Box::new(Waiting(DEEP)).run(0)), DEEP);
+}
