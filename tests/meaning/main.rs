@@ -4,6 +4,7 @@ mod async_calls;
 mod caller_location;
 mod const_methods;
 mod drop_impls;
+mod large_groups;
 mod dyn_by_path;
 mod heap_frames;
 mod hidden_names;
