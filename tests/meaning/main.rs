@@ -4,11 +4,12 @@ mod async_calls;
 mod caller_location;
 mod const_methods;
 mod drop_impls;
-mod large_groups;
 mod dyn_by_path;
 mod heap_frames;
 mod hidden_names;
+mod large_groups;
 mod link_section;
+mod nested_arguments;
 mod self_in_macros;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,121 @@
+//! Tail calls nest 12 deep in each other's arguments. Copying an argument would take ages to build.
+
+use crate::support::{DEEP, small_stack};
+use tco::{tail, tco};
+
+#[test]
+fn self_calls_nest() {
+    #[rustfmt::skip]
+    #[tco]
+    fn count(left: u32) -> &'static str {
+        if left == 0 { "done" } else {
+            count(if left % 13 == 0 { left - 1 } else { return
+            count(if left % 13 == 1 { left - 1 } else { return
+            count(if left % 13 == 2 { left - 1 } else { return
+            count(if left % 13 == 3 { left - 1 } else { return
+            count(if left % 13 == 4 { left - 1 } else { return
+            count(if left % 13 == 5 { left - 1 } else { return
+            count(if left % 13 == 6 { left - 1 } else { return
+            count(if left % 13 == 7 { left - 1 } else { return
+            count(if left % 13 == 8 { left - 1 } else { return
+            count(if left % 13 == 9 { left - 1 } else { return
+            count(if left % 13 == 10 { left - 1 } else { return
+            count(if left % 13 == 11 { left - 1 } else { return
+            count(left - 1)
+            })})})})})})})})})})})})
+        }
+    }
+
+    assert_eq!(small_stack(|| count(DEEP)), "done");
+}
+
+#[test]
+fn calls_to_another_function_nest() {
+    #[rustfmt::skip]
+    #[tco]
+    fn tick(left: u32) -> &'static str {
+        if left == 0 { "tick" } else {
+            tock(if left % 13 == 0 { left - 1 } else { return
+            tock(if left % 13 == 1 { left - 1 } else { return
+            tock(if left % 13 == 2 { left - 1 } else { return
+            tock(if left % 13 == 3 { left - 1 } else { return
+            tock(if left % 13 == 4 { left - 1 } else { return
+            tock(if left % 13 == 5 { left - 1 } else { return
+            tock(if left % 13 == 6 { left - 1 } else { return
+            tock(if left % 13 == 7 { left - 1 } else { return
+            tock(if left % 13 == 8 { left - 1 } else { return
+            tock(if left % 13 == 9 { left - 1 } else { return
+            tock(if left % 13 == 10 { left - 1 } else { return
+            tock(if left % 13 == 11 { left - 1 } else { return
+            tock(left - 1)
+            })})})})})})})})})})})})
+        }
+    }
+
+    #[tco]
+    fn tock(left: u32) -> &'static str {
+        if left == 0 { "tock" } else { tick(left - 1) }
+    }
+
+    assert_eq!(small_stack(|| (tick(DEEP), tick(DEEP + 1))), ("tick", "tock"));
+}
+
+#[test]
+fn method_calls_nest_in_a_generic_group() {
+    struct Clock<T>(T, T);
+
+    #[rustfmt::skip]
+    #[tco]
+    impl<T: Copy> Clock<T> {
+        fn tick(&self, left: u32) -> T {
+            if left == 0 { return self.0; }
+            self.tock(if left % 13 == 0 { left - 1 } else { return
+            self.tock(if left % 13 == 1 { left - 1 } else { return
+            self.tock(if left % 13 == 2 { left - 1 } else { return
+            self.tock(if left % 13 == 3 { left - 1 } else { return
+            self.tock(if left % 13 == 4 { left - 1 } else { return
+            self.tock(if left % 13 == 5 { left - 1 } else { return
+            self.tock(if left % 13 == 6 { left - 1 } else { return
+            self.tock(if left % 13 == 7 { left - 1 } else { return
+            self.tock(if left % 13 == 8 { left - 1 } else { return
+            self.tock(if left % 13 == 9 { left - 1 } else { return
+            self.tock(if left % 13 == 10 { left - 1 } else { return
+            self.tock(if left % 13 == 11 { left - 1 } else { return
+            self.tock(left - 1)
+            })})})})})})})})})})})})
+        }
+
+        fn tock(&self, left: u32) -> T {
+            if left == 0 { self.1 } else { self.tick(left - 1) }
+        }
+    }
+
+    assert_eq!(small_stack(|| Clock('a', 'b').tick(DEEP + 1)), 'b');
+}
+
+#[test]
+fn marked_calls_through_a_pointer_nest() {
+    #[rustfmt::skip]
+    #[tco]
+    fn hop(left: u32) -> &'static str {
+        let next: fn(u32) -> &'static str = hop;
+        if left == 0 { "landed" } else {
+            tail!(next(if left % 13 == 0 { left - 1 } else { return
+            tail!(next(if left % 13 == 1 { left - 1 } else { return
+            tail!(next(if left % 13 == 2 { left - 1 } else { return
+            tail!(next(if left % 13 == 3 { left - 1 } else { return
+            tail!(next(if left % 13 == 4 { left - 1 } else { return
+            tail!(next(if left % 13 == 5 { left - 1 } else { return
+            tail!(next(if left % 13 == 6 { left - 1 } else { return
+            tail!(next(if left % 13 == 7 { left - 1 } else { return
+            tail!(next(if left % 13 == 8 { left - 1 } else { return
+            tail!(next(if left % 13 == 9 { left - 1 } else { return
+            tail!(next(if left % 13 == 10 { left - 1 } else { return
+            tail!(next(if left % 13 == 11 { left - 1 } else { return
+            tail!(next(left - 1))
+            }))}))}))}))}))}))}))}))}))}))}))}))
+        }
+    }
+
+    assert_eq!(small_stack(|| hop(DEEP)), "landed");
+}
