@@ -5,6 +5,7 @@ mod caller_location;
 mod const_methods;
 mod drop_impls;
 mod dyn_by_path;
+mod edition_2015;
 mod glob_imports;
 mod heap_frames;
 mod hidden_names;
