@@ -40,7 +40,7 @@ fn a_method_alone_may_repeat_track_caller() {
         #[tco]
         #[track_caller]
         fn locate(&self, hops: u32) -> u32 {
-            if hops == 0 { caller_line() } else { self.locate(hops - 1) }
+            if hops == 0 { Location::caller().line() } else { self.locate(hops - 1) }
         }
     }
 

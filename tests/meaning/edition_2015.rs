@@ -44,7 +44,7 @@ fn a_trait_with_anonymous_parameters_is_implemented_in_both_editions() {
 }
 
 #[test]
-fn a_bare_closure_object_passes_through_a_pointer() {
+fn a_closure_object_passes_through_a_pointer() {
     assert_eq!(small_stack(|| old::repeat(&|value| value + 3, DEEP, 0)), 3 * DEEP);
 }
 

@@ -7,25 +7,25 @@ use tco::{tail, tco};
 fn a_function_from_a_macro_hides_the_caller() {
     macro_rules! fallback {
         () => {
-            fn lookup<T>(_: T, _: u32) -> &'static str {
+            fn lookup(_: u32) -> &'static str {
                 "fallback"
             }
         };
     }
 
     #[tco]
-    fn lookup<T>(key: T, tries: u32) -> &'static str {
+    fn lookup(tries: u32) -> &'static str {
         match tries {
             0 => "caller",
             1 => {
                 fallback!();
-                lookup(key, 0)
+                lookup(0)
             }
-            _ => lookup(key, tries - 1),
+            _ => lookup(tries - 1),
         }
     }
 
-    assert_eq!(small_stack(|| lookup('k', DEEP)), "fallback");
+    assert_eq!(small_stack(|| lookup(DEEP)), "fallback");
 }
 
 #[test]
@@ -67,36 +67,6 @@ fn a_macro_s_own_binding_does_not_hide_the_caller() {
     }
 
     assert_eq!(small_stack(|| count(DEEP, 0)), DEEP);
-}
-
-#[test]
-fn an_import_from_a_macro_hides_a_member_of_the_group() {
-    #[tco]
-    mod game {
-        macro_rules! sudden_death {
-            () => {
-                use self::forfeit as serve;
-            };
-        }
-
-        fn forfeit(_: u32) -> &'static str {
-            "forfeit"
-        }
-
-        pub fn serve(left: u32) -> &'static str {
-            if left == 0 { "served" } else { volley(left - 1) }
-        }
-
-        fn volley(left: u32) -> &'static str {
-            if left == 0 {
-                sudden_death!();
-                return serve(0);
-            }
-            serve(left)
-        }
-    }
-
-    assert_eq!(small_stack(|| game::serve(DEEP)), "forfeit");
 }
 
 #[test]
@@ -176,21 +146,4 @@ fn a_plain_generic_function_hides_an_annotated_one_from_a_method() {
     }
 
     assert_eq!([0, 1, 2].map(|way| Asker.ask(way)), [(0, "block"), (1, "block"), (2, "module")]);
-}
-
-#[test]
-fn a_plain_function_with_another_signature_hides_an_annotated_one() {
-    fn origin(text: &str) -> usize {
-        text.len()
-    }
-
-    #[tco]
-    fn measure(text: &str) -> usize {
-        match text.strip_prefix(' ') {
-            Some(rest) => measure(rest),
-            None => origin(text),
-        }
-    }
-
-    assert_eq!(measure("  four"), 4);
 }

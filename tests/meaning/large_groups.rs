@@ -52,8 +52,6 @@ fn each_method_of_a_generic_impl_may_have_a_condition_of_its_own() {
 
     macro_rules! methods {
         ([$($name:ident)+] [$($next:ident)+]) => {
-            // The names are not declared, and only make the conditions differ.
-            #[allow(unexpected_cfgs)]
             #[tco]
             impl<T> Machine<T> {$(
                 #[cfg(not($name))]
@@ -65,10 +63,7 @@ fn each_method_of_a_generic_impl_may_have_a_condition_of_its_own() {
         };
     }
 
-    #[allow(unexpected_cfgs)]
-    {
-        ring!(methods);
-    }
+    ring!(methods);
     assert_eq!(small_stack(|| Machine('x', 0).a0()), DEEP);
 }
 

@@ -1,4 +1,6 @@
 //! An annotated program means what the plain one does, and valid Rust stays valid.
+// `large_groups` makes up 140 conditions, and the lint ignores an `allow` in the module.
+#![allow(unexpected_cfgs)]
 
 mod async_calls;
 mod caller_location;
