@@ -4,7 +4,7 @@ use crate::support::{DEEP, small_stack};
 use tco::{tail, tco};
 
 #[test]
-fn shared_objects_call_each_other_by_each_form_of_path() {
+fn shared_objects_call_each_other_by_short_and_qualified_paths() {
     #[tco]
     trait Player {
         fn pass(&self, to: &dyn Player, left: u32) -> &'static str;
@@ -24,10 +24,10 @@ fn shared_objects_call_each_other_by_each_form_of_path() {
     }
 
     player!(Short, Player::pass);
-    player!(Typed, <dyn Player>::pass);
+    player!(Inferred, <_ as Player>::pass);
     player!(Full, <dyn Player as Player>::pass);
 
-    assert_eq!(small_stack(|| Short.pass(&Typed, DEEP)), "Short");
+    assert_eq!(small_stack(|| Short.pass(&Inferred, DEEP)), "Short");
     assert_eq!(small_stack(|| Short.pass(&Full, DEEP + 1)), "Full");
 }
 

@@ -1,7 +1,7 @@
 //! The code that runs lies in the section that `#[link_section]` names.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
 
-use crate::support::{DEEP, small_stack};
+use crate::support::{DEEP, small_stack, small_thread};
 use tco::tco;
 
 // The linker defines these for each section whose name is an identifier.
@@ -10,23 +10,18 @@ unsafe extern "C" {
     static __stop_meaning_text: u8;
 }
 
-/// 1 if the code that it expands to is in the section, and 0 if not.
-macro_rules! placed {
-    () => {{
-        let address: usize;
-        // SAFETY: Only reads the program counter.
-        unsafe {
-            #[cfg(target_arch = "x86_64")]
-            std::arch::asm!("lea {}, [rip]", out(reg) address);
-            #[cfg(target_arch = "aarch64")]
-            std::arch::asm!("adr {}, .", out(reg) address);
-        }
-        u32::from(section().contains(&address))
-    }};
-}
-
-fn section() -> std::ops::Range<usize> {
-    (&raw const __start_meaning_text).addr()..(&raw const __stop_meaning_text).addr()
+/// 1 if the code that it is inlined into is in the section, and 0 if not.
+#[inline(always)]
+fn placed() -> u32 {
+    let address: *const u8;
+    // SAFETY: Only reads the program counter.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!("lea {}, [rip]", out(reg) address);
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!("adr {}, .", out(reg) address);
+    }
+    u32::from((&raw const __start_meaning_text..&raw const __stop_meaning_text).contains(&address))
 }
 
 #[test]
@@ -35,10 +30,10 @@ fn every_step_of_a_self_call_runs_in_the_section() {
     #[inline(never)]
     #[unsafe(link_section = "meaning_text")]
     fn spin(left: u32, hits: u32) -> u32 {
-        if left == 0 { hits } else { spin(left - 1, hits + placed!()) }
+        if left == 0 { hits } else { spin(left - 1, hits + placed()) }
     }
 
-    assert_eq!(placed!(), 0);
+    assert_eq!(placed(), 0);
     assert_eq!(small_stack(|| spin(DEEP, 0)), DEEP);
 }
 
@@ -55,13 +50,13 @@ fn only_the_methods_that_ask_for_it_run_in_the_section() {
         #[inline(never)]
         #[unsafe(link_section = "meaning_text")]
         fn fast(&mut self, left: u32) -> (u32, u32) {
-            self.fast += placed!();
+            self.fast += placed();
             self.slow(left - 1)
         }
 
         #[inline(never)]
         fn slow(&mut self, left: u32) -> (u32, u32) {
-            self.slow += placed!();
+            self.slow += placed();
             if left == 0 { (self.fast, self.slow) } else { self.fast(left) }
         }
     }
@@ -77,7 +72,7 @@ fn a_conditional_section_holds_generic_functions_from_a_macro() {
             #[inline(never)]
             #[cfg_attr(target_os = "linux", unsafe(link_section = "meaning_text"))]
             fn $name<T>(load: T, left: u32, hits: u32) -> u32 {
-                if left == 0 { hits } else { $next(load, left - 1, hits + placed!()) }
+                if left == 0 { hits } else { $next(load, left - 1, hits + placed()) }
             }
         };
     }
@@ -94,11 +89,11 @@ fn calls_that_are_not_eliminated_run_in_the_section() {
     #[inline(never)]
     #[unsafe(link_section = "meaning_text")]
     fn grown(left: u32) -> u32 {
-        if left == 0 { 0 } else { grown(left - 1) + placed!() }
+        if left == 0 { 0 } else { grown(left - 1) + placed() }
     }
 
     let depth = if tco::STACK_GROWS { DEEP } else { 10 };
-    assert_eq!(crate::support::small_thread(|| grown(depth)), depth);
+    assert_eq!(small_thread(|| grown(depth)), depth);
 }
 
 #[test]
@@ -107,8 +102,8 @@ fn a_deep_function_runs_in_the_section() {
     #[inline(never)]
     #[unsafe(link_section = "meaning_text")]
     fn climb(left: u32) -> u32 {
-        if left == 0 { 0 } else { climb(left - 1) + placed!() }
+        if left == 0 { 0 } else { climb(left - 1) + placed() }
     }
 
-    assert_eq!(crate::support::small_thread(|| climb(DEEP)), DEEP);
+    assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }

@@ -1,4 +1,6 @@
 //! A macro sees `self` as it is written, and finds the receiver of the current step.
+// Each test keeps its method of `Dir` beside its assertions.
+#![allow(non_local_definitions)]
 
 use crate::support::{DEEP, Log, small_stack};
 use std::fmt::{self, Display, Formatter};
