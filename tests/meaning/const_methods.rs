@@ -99,5 +99,6 @@ fn a_method_of_the_same_name_on_another_type_is_not_a_self_call() {
         }
     }
 
-    assert_eq!(const { Text("four").len() }, 4);
+    const LEN: usize = Text("four").len();
+    assert_eq!(LEN, 4);
 }

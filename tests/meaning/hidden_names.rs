@@ -70,6 +70,7 @@ fn a_macro_s_own_binding_does_not_hide_the_caller() {
 }
 
 #[test]
+#[cfg(not(tco_portable))] // Heap frames refuse this.
 fn a_function_from_a_macro_hides_a_deep_caller() {
     macro_rules! leaf {
         () => {

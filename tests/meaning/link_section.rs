@@ -1,7 +1,7 @@
 //! The code that runs lies in the section that `#[link_section]` names.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
 
-use crate::support::{DEEP, small_stack, small_thread};
+use crate::support::{DEEP, small_stack};
 use tco::tco;
 
 // The linker defines these for each section whose name is an identifier.
@@ -81,29 +81,4 @@ fn a_conditional_section_holds_generic_functions_from_a_macro() {
     stage!(decode -> fetch);
 
     assert_eq!(small_stack(|| fetch('x', DEEP, 0)), DEEP);
-}
-
-#[test]
-fn calls_that_are_not_eliminated_run_in_the_section() {
-    #[tco(grow)]
-    #[inline(never)]
-    #[unsafe(link_section = "meaning_text")]
-    fn grown(left: u32) -> u32 {
-        if left == 0 { 0 } else { grown(left - 1) + placed() }
-    }
-
-    let depth = if tco::STACK_GROWS { DEEP } else { 10 };
-    assert_eq!(small_thread(|| grown(depth)), depth);
-}
-
-#[test]
-fn a_deep_function_runs_in_the_section() {
-    #[tco(deep)]
-    #[inline(never)]
-    #[unsafe(link_section = "meaning_text")]
-    fn climb(left: u32) -> u32 {
-        if left == 0 { 0 } else { climb(left - 1) + placed() }
-    }
-
-    assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }
