@@ -1,0 +1,19 @@
+//! An annotated program means what the plain one does, and valid Rust stays valid.
+// `large_groups` makes up 140 conditions, and the lint ignores an `allow` in the module.
+#![allow(unexpected_cfgs)]
+
+mod async_calls;
+mod caller_location;
+mod const_methods;
+mod drop_impls;
+mod dyn_by_path;
+mod edition_2015;
+mod glob_imports;
+mod heap_frames;
+mod hidden_names;
+mod large_groups;
+mod link_section;
+mod nested_arguments;
+mod self_in_macros;
+#[path = "../support/mod.rs"]
+mod support;
