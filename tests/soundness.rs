@@ -225,3 +225,30 @@ fn a_linker_cannot_fold_an_entry_into_a_function_of_another_signature() {
     assert_eq!(entry(2), 7);
     assert_eq!(through(black_box(wrapper)), 7);
 }
+
+#[test]
+fn a_receiver_that_an_alias_borrows_outlives_the_call() {
+    struct Owner<'a>(&'a Cell<bool>);
+    type Borrowed<'a, 'b> = &'a Owner<'b>;
+
+    impl Drop for Owner<'_> {
+        fn drop(&mut self) {
+            self.0.set(true);
+        }
+    }
+    #[tco]
+    impl<'b> Owner<'b> {
+        fn ask(self: Borrowed<'_, 'b>, next: fn(&Owner) -> bool) -> bool {
+            tail!(next(self))
+        }
+    }
+    #[tco]
+    fn start(owner: Owner) -> bool {
+        tail!(owner.ask(|owner| owner.0.get()))
+    }
+    #[tco]
+    fn in_trampoline(next: fn(Owner) -> bool, owner: Owner) -> bool {
+        tail!(next(owner))
+    }
+    assert!(!in_trampoline(start, Owner(&Cell::new(false))));
+}

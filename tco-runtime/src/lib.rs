@@ -35,7 +35,7 @@ pub use trampoline::Trampoline;
 #[doc(hidden)]
 pub mod __private {
     pub use core::compile_error;
-    pub use core::convert::Infallible;
+    pub use core::convert::{Infallible, identity};
     pub use core::future::{Future, pending};
     pub use core::marker::Sized;
     pub use core::mem::ManuallyDrop;

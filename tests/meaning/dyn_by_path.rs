@@ -87,3 +87,20 @@ fn a_boxed_state_is_consumed_by_its_call() {
 
     assert_eq!(small_stack(|| Box::new(Waiting(DEEP)).run(0)), DEEP);
 }
+
+#[test]
+fn the_path_may_start_at_the_dyn_type() {
+    #[tco]
+    trait Countdown {
+        fn tick(&self, left: u32) -> char;
+    }
+
+    #[tco]
+    impl Countdown for char {
+        fn tick(&self, left: u32) -> char {
+            if left == 0 { *self } else { tail!(<dyn Countdown>::tick(self, left - 1)) }
+        }
+    }
+
+    assert_eq!(small_stack(|| 'x'.tick(DEEP)), 'x');
+}

@@ -1,7 +1,7 @@
 //! The code that runs lies in the section that `#[link_section]` names.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
 
-use crate::support::{DEEP, small_stack};
+use crate::support::{DEEP, small_stack, small_thread};
 use tco::tco;
 
 // The linker defines these for each section whose name is an identifier.
@@ -81,4 +81,36 @@ fn a_conditional_section_holds_generic_functions_from_a_macro() {
     stage!(decode -> fetch);
 
     assert_eq!(small_stack(|| fetch('x', DEEP, 0)), DEEP);
+}
+
+#[test]
+fn a_body_with_a_hidden_return_runs_in_the_section() {
+    #[tco]
+    #[unsafe(link_section = "meaning_text")]
+    #[inline(never)]
+    fn ping(left: u32, hits: &mut u32) -> Option<()> {
+        *hits += placed();
+        pong(left.checked_sub(1)?, hits)
+    }
+
+    #[tco]
+    fn pong(left: u32, hits: &mut u32) -> Option<()> {
+        ping(left, hits)
+    }
+
+    let mut hits = 0;
+    small_stack(|| ping(DEEP, &mut hits));
+    assert_eq!(hits, DEEP + 1);
+}
+
+#[test]
+fn every_level_of_a_deep_recursion_runs_in_the_section() {
+    #[tco(deep)]
+    #[inline(never)]
+    #[unsafe(link_section = "meaning_text")]
+    fn climb(left: u32) -> u32 {
+        if left == 0 { 0 } else { climb(left - 1) + placed() }
+    }
+
+    assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }

@@ -13,6 +13,7 @@ mod heap_frames;
 mod hidden_names;
 mod large_groups;
 mod link_section;
+mod namesakes;
 mod nested_arguments;
 mod self_in_macros;
 #[path = "../support/mod.rs"]

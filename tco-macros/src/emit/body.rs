@@ -182,6 +182,7 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
 }
 
 /// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.
+/// Inlined, the block keeps its variables in registers, and its code in the function's section.
 fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
     let (w, rt, Names { value, inside, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (variables, capture) = (exits.variables(w), f.capture_self());
@@ -193,7 +194,7 @@ fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
         #(let mut #slots = #rt::None;)*
         {
             #(let #slots = &mut #slots;)*
-            let #body = #rt::pin!(async move { #capture #inner });
+            let #body = #rt::pin!(#rt::identity(#[inline(always)] async move { #capture #inner }));
             #[allow(unreachable_code)]
             if let #rt::Poll::Ready(#value) = #rt::Future::poll(#body, &mut #rt::Context::from_waker(#rt::Waker::noop())) {
                 return #inside.finish(#value);

@@ -7,7 +7,7 @@ use super::body;
 use super::call::trait_hash;
 use super::signature::{without_lifetimes, FunctionWriter, PlainSignature};
 use super::writer::code;
-use crate::input::function::{Home, Receives};
+use crate::input::function::{is_attribute, Home, Receives};
 use crate::input::syntax::is_self_type;
 use crate::names::{Hidden, Names};
 use crate::plan::layout::{HiddenItems, Place};
@@ -196,14 +196,16 @@ fn heap_function(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     );
     let (attrs, unsafety, capture) = (f.hidden_attributes(false), f.unsafety(), f.capture_self());
     let statements = body::statements(f, &values);
+    let section = f.function.source.attrs.iter().filter(|attr| is_attribute(attr, "link_section"));
     code! {w=>
         #attrs #vis #unsafety #head {
-            let #body = async move {
+            let #body = #rt::identity(#[inline(always)] async move {
                 let #frames = unsafe { #rt::Frames::current() }.await;
                 #capture
                 #statements
-            };
+            });
             {
+                #(#section)*
                 fn resume<F: #rt::Future>(#body: #rt::Pin<&mut F>, #frames: &mut #rt::Context<'_>) -> #rt::Poll<F::Output> {
                     #body.poll(#frames)
                 }

@@ -52,7 +52,7 @@ pub fn checked(
             sig.ident = body.clone();
             let attrs = f.entry_attributes(true).into_iter();
             let attrs = attrs.filter(|attr| {
-                ["track_caller", "link_section", "target_feature"]
+                ["track_caller", "link_section", "target_feature", "inline"]
                     .iter()
                     .any(|name| crate::input::function::is_attribute(attr, name))
             });

@@ -1,11 +1,11 @@
 //! For an item that does not parse: code of edition 2015, or code that is still being typed.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, FnArg, ImplItemFn, Item, ItemFn, Token, Type};
 
-use super::syntax::regroup;
+use super::syntax::{is_punct, regroup};
 
 pub fn parse_item(tokens: &TokenStream) -> syn::Result<Item> {
     let parse = |tokens: TokenStream| {
@@ -21,7 +21,7 @@ pub fn parse_item(tokens: &TokenStream) -> syn::Result<Item> {
 }
 
 /// The item as later editions would write it: with `r#` before a name that has become a keyword,
-/// and with a pattern for each parameter.
+/// `dyn` before a closure trait that is a type, and a pattern for each parameter.
 fn from_edition_2015(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut is_in_signature = false;
@@ -30,11 +30,12 @@ fn from_edition_2015(tokens: TokenStream) -> TokenStream {
             let is_before_name = matches!(tokens.get(at + 1), Some(TokenTree::Ident(next)) if next != "as" && next != "in");
             is_in_signature |= word == "fn" && is_before_name;
             match word.to_string().as_str() {
-                "dyn" if is_before_name => token.clone(),
+                "dyn" if is_before_name => quote!(#token),
+                "Fn" | "FnMut" | "FnOnce" if starts_type(&tokens[..at]) => quote!(dyn #token),
                 name @ ("async" | "await" | "dyn" | "try") => {
-                    Ident::new_raw(name, word.span()).into()
+                    Ident::new_raw(name, word.span()).into_token_stream()
                 }
-                _ => token.clone(),
+                _ => quote!(#token),
             }
         }
         TokenTree::Group(group) => {
@@ -42,11 +43,21 @@ fn from_edition_2015(tokens: TokenStream) -> TokenStream {
             if group.delimiter() == Delimiter::Parenthesis && std::mem::take(&mut is_in_signature) {
                 inner = name_parameters.parse2(inner.clone()).unwrap_or(inner);
             }
-            regroup(group, inner).into()
+            regroup(group, inner).into_token_stream()
         }
-        _ => token.clone(),
+        _ => quote!(#token),
     };
     tokens.iter().enumerate().map(convert).collect()
+}
+
+/// Whether a type, and not a bound, comes after these tokens.
+fn starts_type(before: &[TokenTree]) -> bool {
+    match before {
+        [.., quote, TokenTree::Ident(_)] if is_punct(Some(quote), '\'') => true,
+        [.., TokenTree::Ident(word)] => word == "mut" || word == "const",
+        [.., last] => is_punct(Some(last), '&') || is_punct(Some(last), '<'),
+        [] => true,
+    }
 }
 
 fn name_parameters(input: ParseStream) -> syn::Result<TokenStream> {

@@ -102,7 +102,7 @@ pub fn run(steps: &[&Step], total: u32) -> u32 {
 }
 
 #[tco]
-pub fn repeat(action: &dyn Fn(u32) -> u32, left: u32, value: u32) -> u32 {
+pub fn repeat(action: &Fn(u32) -> u32, left: u32, value: u32) -> u32 {
     let again: fn(&dyn Fn(u32) -> u32, u32, u32) -> u32 = repeat;
     if left == 0 {
         value

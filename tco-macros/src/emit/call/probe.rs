@@ -22,7 +22,7 @@ pub fn in_companion(w: &Writer, probe: &Probe, item: &TokenStream) -> TokenStrea
             // Importing a name that two macros have would be an error.
             let only_macro = path.get_ident().map(|name| w.own(name)).into_iter();
             code! {w=> {
-                #(macro_rules! #only_macro { () => {}; })*
+                #(#[allow(unused_macros)] macro_rules! #only_macro { () => {}; })*
                 #[allow(deprecated)]
                 use #colon #(#segments)::* as isize;
                 isize::#item

@@ -1,8 +1,9 @@
 //! Plans a `tail!`, which is eliminated or refused, and never ordinary.
 
-use syn::Path;
+use syn::{Path, Type, TypeParamBound};
 
 use crate::input::function::MAX_ARGUMENTS;
+use crate::input::syntax::bare_type;
 use crate::plan::callee::{self, qualifier, Qualifier};
 use crate::plan::graph::Context;
 use crate::plan::site::{Form, Jump, Link, Otherwise, Probe, Site, Way};
@@ -70,6 +71,18 @@ fn owner_in_path(call: &Call) -> Option<Path> {
     let Callee::Path(path, _) = &call.callee else {
         return None;
     };
+    // `<dyn Trait>::m` names the trait in its type.
+    if let (Some(qself), 1..) =
+        (path.qself.as_ref().filter(|qself| qself.position == 0), call.arity)
+    {
+        let Type::TraitObject(object) = bare_type(&qself.ty) else {
+            return None;
+        };
+        return object.bounds.iter().find_map(|bound| match bound {
+            TypeParamBound::Trait(bound) => Some(bound.path.clone()),
+            _ => None,
+        });
+    }
     let mut owner = path.path.clone();
     owner.segments.pop();
     owner.segments.pop_punct();

@@ -1,0 +1,94 @@
+//! In a method that is annotated alone, `Self::name` may be another method of that name.
+
+use crate::support::{DEEP, small_stack};
+use tco::{tail, tco};
+
+#[test]
+fn a_bound_of_a_blanket_impl_comes_first() {
+    trait Inner {
+        fn step(&self, n: u32) -> u32 {
+            1000 + n
+        }
+    }
+    trait Outer {
+        fn step(&self, n: u32) -> u32;
+    }
+    impl<T: Inner> Outer for T {
+        #[tco]
+        fn step(&self, n: u32) -> u32 {
+            if n == 0 { 0 } else { self.step(n - 1) }
+        }
+    }
+    impl Inner for () {}
+
+    assert_eq!(Outer::step(&(), 5), 1004);
+}
+
+#[test]
+fn the_methods_of_a_dyn_type_come_first() {
+    trait Shape {
+        fn size(&self, n: u32) -> u32 {
+            1000 + n
+        }
+    }
+    trait Measure {
+        fn size(&self, n: u32) -> u32;
+    }
+    impl Measure for dyn Shape {
+        #[tco]
+        fn size(&self, n: u32) -> u32 {
+            if n == 0 { 0 } else { self.size(n - 1) }
+        }
+    }
+    impl Shape for () {}
+
+    assert_eq!(<dyn Shape as Measure>::size(&(), 5), 1004);
+}
+
+#[tco]
+fn through<T>(function: fn(usize, usize) -> T) -> T {
+    tail!(function(8, 8))
+}
+
+macro_rules! like_a_dispatch {
+    ($value:expr) => {
+        $value
+    };
+}
+
+#[test]
+fn a_variant_is_not_taken_for_the_method() {
+    #[derive(Debug, PartialEq)]
+    #[allow(non_camel_case_types)]
+    enum Op {
+        step(usize, usize),
+    }
+    impl Op {
+        #[tco]
+        fn step(&self, text: &str) -> usize {
+            like_a_dispatch!(text.len())
+        }
+    }
+
+    let op = through(Op::step);
+    assert_eq!(op.step("abc"), 3);
+    assert_eq!(through(Op::step), Op::step(8, 8));
+}
+
+trait Countdown<T> {
+    fn tick<U>(&self, left: u32, load: U) -> U;
+}
+
+mod far_from_the_type_and_the_trait {
+    impl<T> super::Countdown<T> for Vec<T> {
+        #[tco::tco]
+        fn tick<U>(&self, left: u32, load: U) -> U {
+            if left == 0 { load } else { Self::tick::<U>(self, left - 1, load) }
+        }
+    }
+}
+
+#[test]
+fn an_impl_in_another_module_still_finds_itself() {
+    assert_eq!(small_stack(|| vec![1u8].tick(DEEP, 'x')), 'x');
+}
