@@ -39,33 +39,33 @@ macro_rules! instructions {
     ($define:ident $($settings:tt)*) => {
         $define! {
             [$($settings)*] |memory, operand, pc, sp, top|
-            Push { *memory.cell(sp)? = top; sp += 1; top = operand }
-            Load { *memory.cell(sp)? = top; sp += 1; top = *memory.variable(operand)? }
-            Store { *memory.variable(operand)? = top; sp -= 1; top = *memory.cell(sp)? }
-            Add { sp -= 1; top = memory.cell(sp)?.checked_add(top).ok_or(Trap::Arithmetic)? }
-            AddConstant { top = top.checked_add(operand).ok_or(Trap::Arithmetic)? }
-            Multiply { sp -= 1; top = memory.cell(sp)?.checked_mul(top).ok_or(Trap::Arithmetic)? }
-            And { top &= operand }
-            ShiftRight { top = top.checked_shr(operand as u32).ok_or(Trap::Arithmetic)? }
-            Less { sp -= 1; top = i64::from(*memory.cell(sp)? < top) }
-            Equal { sp -= 1; top = i64::from(*memory.cell(sp)? == top) }
-            Jump { pc = operand as usize }
-            JumpIf { if top != 0 { pc = operand as usize } sp -= 1; top = *memory.cell(sp)? }
-            Call {
+            Push push { *memory.cell(sp)? = top; sp += 1; top = operand }
+            Load load { *memory.cell(sp)? = top; sp += 1; top = *memory.variable(operand)? }
+            Store store { *memory.variable(operand)? = top; sp -= 1; top = *memory.cell(sp)? }
+            Add add { sp -= 1; top = memory.cell(sp)?.checked_add(top).ok_or(Trap::Arithmetic)? }
+            AddConstant add_constant { top = top.checked_add(operand).ok_or(Trap::Arithmetic)? }
+            Multiply multiply { sp -= 1; top = memory.cell(sp)?.checked_mul(top).ok_or(Trap::Arithmetic)? }
+            And and { top &= operand }
+            ShiftRight shift_right { top = top.checked_shr(operand as u32).ok_or(Trap::Arithmetic)? }
+            Less less { sp -= 1; top = i64::from(*memory.cell(sp)? < top) }
+            Equal equal { sp -= 1; top = i64::from(*memory.cell(sp)? == top) }
+            Jump jump { pc = operand as usize }
+            JumpIf jump_if { if top != 0 { pc = operand as usize } sp -= 1; top = *memory.cell(sp)? }
+            Call call {
                 memory.callers.push((pc, memory.base));
                 (memory.base, pc) = (sp, operand as usize);
             }
-            Return {
+            Return leave {
                 sp = memory.base;
                 (pc, memory.base) = memory.callers.pop().ok_or(Trap::BadJump)?;
             }
-            Halt { return Ok(top) }
+            Halt halt { return Ok(top) }
         }
     };
 }
 
 macro_rules! opcodes {
-    ([] |$($state:ident),*| $($name:ident $body:block)*) => {
+    ([] |$($state:ident),*| $($name:ident $function:ident $body:block)*) => {
         #[derive(Clone, Copy)]
         pub enum Op { $($name),* }
     };
@@ -73,7 +73,7 @@ macro_rules! opcodes {
 instructions!(opcodes);
 
 macro_rules! matching {
-    ([] |$memory:ident, $operand:ident, $pc:ident, $sp:ident, $top:ident| $($name:ident $body:block)*) => {
+    ([] |$memory:ident, $operand:ident, $pc:ident, $sp:ident, $top:ident| $($name:ident $function:ident $body:block)*) => {
         pub mod vm {
             use crate::machine::{Memory, Op, Outcome, Trap};
 
@@ -97,10 +97,10 @@ macro_rules! threaded {
     };
     (@call [$($call:tt)*] $arguments:tt) => { $($call)* $arguments };
     (@each #[$group:meta] #[$each:meta] $step:ty, $make:tt, $call:tt
-        |$memory:ident, $operand:ident, $pc:ident, $sp:ident, $top:ident| $($name:ident $body:block)*
+        |$memory:ident, $operand:ident, $pc:ident, $sp:ident, $top:ident| $($name:ident $function:ident $body:block)*
     ) => {
         #[$group]
-        #[allow(non_snake_case, unused, reason = "the instructions come from one template")]
+        #[allow(unused, reason = "the instructions come from one template")]
         pub mod vm {
             use crate::machine::{Memory, Op, Outcome, Trap};
 
@@ -112,14 +112,14 @@ macro_rules! threaded {
             }
 
             pub fn run(program: &[(Op, i64)]) -> Outcome {
-                let step = |op| -> $step { match op { $(Op::$name => threaded!(@call $make ($name))),* } };
+                let step = |op| -> $step { match op { $(Op::$name => threaded!(@call $make ($function))),* } };
                 let code: Vec<_> = program.iter().map(|&(op, operand)| (step(op), operand)).collect();
                 let (first, operand) = code[0];
                 first(&mut Vm { code, memory: Memory::new() }, operand, 1, 8, 0)
             }
 
             $(#[$each]
-            fn $name(vm: &mut Vm, $operand: i64, mut $pc: usize, mut $sp: usize, mut $top: i64) -> Outcome {
+            fn $function(vm: &mut Vm, $operand: i64, mut $pc: usize, mut $sp: usize, mut $top: i64) -> Outcome {
                 let $memory = &mut vm.memory;
                 $body
                 let &(next, operand) = vm.code.get($pc).ok_or(Trap::BadJump)?;

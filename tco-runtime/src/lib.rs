@@ -31,6 +31,9 @@ pub use stack::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with
 #[cfg(feature = "alloc")]
 pub use trampoline::Trampoline;
 
+/// Holds no `T`, and lets no lifetime in `T` change.
+type Invariant<T> = core::marker::PhantomData<fn(T) -> T>;
+
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {

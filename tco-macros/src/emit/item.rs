@@ -41,11 +41,12 @@ fn entry(f: &FunctionWriter) -> TokenStream {
         attrs.retain(|attr| !attr.path().is_ident("inline"));
         attrs.push(syn::parse_quote!(#[inline(never)]));
     }
-    let stays = matches!(layout.place, Place::AsWritten | Place::InPlace);
-    let holds_body = !body_moves && !(stays && layout.stack_check == StackCheck::InnerFunction);
+    let stays = matches!(layout.place, Place::AsWritten | Place::Rewritten);
+    let has_inner_function = stays && layout.stack_check == StackCheck::InnerFunction;
+    let holds_body = !body_moves && !has_inner_function;
     let PlainSignature { sig, values } = f.plain_signature(true, holds_body);
     let statements = match layout.place {
-        Place::AsWritten | Place::InPlace => {
+        Place::AsWritten | Place::Rewritten => {
             stack::checked(f, &values, &body::statements(f, &values))
         }
         _ if layout.starts_chain => start_chain(f, &values),

@@ -13,7 +13,7 @@ pub enum Place {
     /// In the function, and untouched.
     AsWritten,
     /// In the function. A descriptor starts a chain of its own.
-    InPlace,
+    Rewritten,
     /// In a hidden function beside it.
     Twin,
     /// In a closure that serves as the twin, where nothing can stand beside the function.
@@ -121,7 +121,7 @@ impl Layout {
                 Place::ClosureTwin
             }
             true => Place::Twin,
-            false if is_touched => Place::InPlace,
+            false if is_touched => Place::Rewritten,
             false => Place::AsWritten,
         };
         let mut questions = sites.iter().flat_map(|site| &site.checks);

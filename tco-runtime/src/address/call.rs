@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 #[cfg(feature = "std")]
 use super::{flag, table};
+use crate::Invariant;
 use crate::chain::arguments::Arguments;
 use crate::chain::call::{Call, Twin};
 use crate::chain::frame::{Descriptor, Done, Inside};
@@ -18,7 +19,7 @@ pub struct Address<A, R, Site = fn(A) -> R> {
     pub(crate) twin: Option<Code>,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
     pub(crate) expects_twin: bool,
-    types: PhantomData<fn(A, R, Site) -> (A, R, Site)>,
+    types: Invariant<(A, R, Site)>,
 }
 
 impl<A, R, Site> Address<A, R, Site> {
@@ -68,6 +69,17 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
         if let Some(twin) = known {
             // SAFETY: it is the target's twin.
             return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);
+        }
+        if target.expects_twin {
+            return arguments.cold(
+                inside,
+                Word::from_code(target.entry),
+                |arguments, inside, entry| {
+                    // SAFETY: it is the same target, which now has the quick look-up.
+                    let target = unsafe { Address::<A, R, Site>::new(entry.code(), None) };
+                    Call { target, arguments }.run_or_defer(inside)
+                },
+            );
         }
         arguments.cold(inside, Word::from_code(target.entry), |arguments, inside, entry| {
             // SAFETY: it is the target's entry.

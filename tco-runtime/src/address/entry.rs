@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, transmute_copy};
 
 use super::call::conjure;
+use crate::Invariant;
 use crate::chain::arguments::{Arguments, Counts, HasTwin, MethodArguments, TwinBody};
 use crate::chain::call::{Call, Twin, is_large};
 use crate::chain::frame::{self, Descriptor, Done, Inside};
@@ -11,7 +12,7 @@ use crate::chain::word::Code;
 use crate::stack::Grower;
 
 /// What an entry's own path leads to: a function from `A` to `R`. A method may have no such path.
-pub struct OwnAddress<A, R>(Option<Code>, PhantomData<fn(A, R) -> (A, R)>);
+pub struct OwnAddress<A, R>(Option<Code>, Invariant<(A, R)>);
 
 impl<A, R> OwnAddress<A, R> {
     #[inline(always)]
@@ -87,7 +88,7 @@ fn begin<A: Arguments, R>(first: Call<Twin<A, R>, A>) -> R {
 
 /// The type of the closure that holds the body of a trait's method, beside which no function can
 /// stand. The closure captures `self`, which keeps its name that way, and nothing else.
-pub struct BodyClosure<Body, Rest, R>(PhantomData<fn(Body, Rest, R) -> (Body, Rest, R)>);
+pub struct BodyClosure<Body, Rest, R>(Invariant<(Body, Rest, R)>);
 
 impl<Body, Rest, R> Copy for BodyClosure<Body, Rest, R> {}
 impl<Body, Rest, R> Clone for BodyClosure<Body, Rest, R> {

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::arguments::Arguments;
 use super::frame::{self, Descriptor, Done, Inside};
 use super::word::{Code, Word};
+use crate::Invariant;
 
 /// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
 /// because a debug build keeps a copy for each function that they pass through.
@@ -19,7 +20,7 @@ pub struct Call<Target, A> {
 }
 
 /// The twin of a function from `A` to `R`.
-pub struct Twin<A, R>(pub(crate) Code, PhantomData<fn(A, R) -> (A, R)>);
+pub struct Twin<A, R>(pub(crate) Code, Invariant<(A, R)>);
 
 impl<A, R> Twin<A, R> {
     /// # Safety

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use super::answer::{Plain, Witness};
 use super::way::Found;
+use crate::Invariant;
 use crate::chain::arguments::{Arguments, Callable, Counts};
 use crate::chain::word::Code;
 
@@ -13,7 +14,7 @@ pub struct Link<Way, A, O, F> {
     pub(crate) callee: F,
     pub(crate) entry: Code,
     /// Invariant, so that generic parameters keep their bounds for inference.
-    types: PhantomData<fn(A, O) -> (A, O)>,
+    types: Invariant<(A, O)>,
 }
 
 impl<Way: Copy, A, O, F: Copy> Copy for Link<Way, A, O, F> {}
@@ -57,7 +58,7 @@ impl<Way> Found<Way> {
 }
 
 /// The arguments of a call to a function that returns `O`.
-pub struct Packed<A, O>(pub(crate) A, PhantomData<fn(O) -> O>);
+pub struct Packed<A, O>(pub(crate) A, Invariant<O>);
 
 impl<A, O> From<A> for Packed<A, O> {
     #[inline(always)]

@@ -174,7 +174,7 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     }
 
     #[inline(always)]
-    pub fn is_link(self) -> Witness<Yes> {
+    pub fn found(self) -> Witness<Yes> {
         Witness::unknown()
     }
 
@@ -200,7 +200,7 @@ impl Plain {
     }
 
     #[inline(always)]
-    pub fn is_link(self) -> Witness<No> {
+    pub fn found(self) -> Witness<No> {
         Witness::unknown()
     }
 

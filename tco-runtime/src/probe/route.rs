@@ -6,6 +6,7 @@ use super::answer::{Never, No, Plain, Witness, Yes, dead};
 use super::link::{Link, Packed};
 use super::marker::StdOr;
 use super::way::{ByAddress, ByLoop, ByTwin};
+use crate::Invariant;
 use crate::address::call::Address;
 use crate::chain::arguments::{Arguments, Blank};
 use crate::chain::call::{Call, Twin};
@@ -48,7 +49,7 @@ impl<R, T> Expects<T> for Discards<R> {}
 pub struct Ready<Way, A, O, F, R>(
     pub(crate) Link<Way, A, O, F>,
     pub(crate) A,
-    pub(crate) PhantomData<fn(R) -> R>,
+    pub(crate) Invariant<R>,
 );
 
 impl<Way, A, O, F> Link<Way, A, O, F> {
@@ -109,7 +110,7 @@ impl<A, O, Own, R> Open<A, O, Own, R> for ByLoop<Own> {
 
 /// A way under a condition: an answer, or one that only the optimiser can settle.
 macro_rules! conditional {
-    ($($Condition:ty: $holds:pat => $CanFail:ty;)*) => {$(
+    ($($Condition:ty: $holds:expr => $CanFail:ty;)*) => {$(
         impl<Way: Open<A, O, F, R>, A, O, F, R> Open<A, O, F, R> for ($Condition, Way) {
             type Target = Way::Target;
             type CanFail = $CanFail;
@@ -117,15 +118,15 @@ macro_rules! conditional {
 
             #[inline(always)]
             fn target(self, callee: &F, entry: Code) -> Option<Way::Target> {
-                self.1.target(callee, entry).filter(|_| matches!(self.0, $holds))
+                self.1.target(callee, entry).filter(|_| $holds(self.0))
             }
         }
     )*};
 }
 
 conditional! {
-    Yes: Yes => Way::CanFail;
-    bool: true => Yes;
+    Yes: |_| true => Way::CanFail;
+    bool: |holds| holds => Yes;
 }
 
 impl<Way, A, O, F, R> Ready<Way, A, O, F, R> {
@@ -146,6 +147,7 @@ impl<A, O, F, R> Ready<ByTwin<A, O>, A, O, F, R> {
 
 impl<Way: Open<A, O, F, R>, A, O, F, R> Ready<Way, A, O, F, R> {
     #[inline(always)]
+    #[expect(clippy::type_complexity, reason = "an alias would take as many parameters")]
     pub fn __tco_route(self) -> Route<Call<Way::Target, A>, Way::CanFail, F, A, No, O>
     where
         Way::IsStatic: StdOr,

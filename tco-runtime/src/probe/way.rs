@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
 use super::identity::{Comparison, Identity};
+use crate::Invariant;
 use crate::address::call::Address;
 use crate::address::handler::Handler;
 use crate::chain::arguments::{Arguments, Counts};
@@ -22,7 +23,7 @@ impl<Way> Found<Way> {
 
 /// Stands for a function from `A` to `O`. It is invariant, so that a generic parameter keeps its
 /// bounds for inference.
-pub struct Signature<A, O>(PhantomData<fn(A, O) -> (A, O)>);
+pub struct Signature<A, O>(Invariant<(A, O)>);
 
 impl<A, O> Copy for Signature<A, O> {}
 impl<A, O> Clone for Signature<A, O> {
@@ -141,7 +142,7 @@ pub fn by_address() -> Found<ByAddress> {
 }
 
 /// The caller's own loop, provided that the callee proves to be of the type `Own`.
-pub struct ByLoop<Own>(pub(crate) PhantomData<fn(Own) -> Own>);
+pub struct ByLoop<Own>(pub(crate) Invariant<Own>);
 
 impl<Own> Copy for ByLoop<Own> {}
 impl<Own> Clone for ByLoop<Own> {

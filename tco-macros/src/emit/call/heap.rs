@@ -85,7 +85,7 @@ impl CallWriter<'_> {
                 #other: {
                     let #link = #member;
                     #confirm
-                    let #verdict = #link.is_link();
+                    let #verdict = #link.found();
                     if !#verdict.holds() { break #other; }
                     #gate
                     break #done match #link.unpack(#expected, #packed) {
