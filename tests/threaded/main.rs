@@ -1,4 +1,5 @@
 //! Threaded code: `Handler`, `tail!` in a dispatch macro, and large machines.
+#![allow(clippy::type_complexity, reason = "each test spells out the type of its handlers")]
 
 mod cycle;
 mod drop_order;

@@ -123,7 +123,7 @@ impl FunctionWriter<'_> {
         let (w, rt, returns, output) =
             (&self.w, &self.w.rt, &self.w.names.returns, self.return_type());
         let first = is_returned
-            .then(|| code!(w=> #[allow(unreachable_code)] if false { return #returns.any(); }));
+            .then(|| code!(w=> #[allow(unreachable_code, clippy::diverging_sub_expression)] if false { return #returns.any(); }));
         code!(w=> let #returns = #rt::Witness::<#output>::unknown(); #first)
     }
 

@@ -145,6 +145,7 @@ impl CallWriter<'_> {
                 let (early, late) =
                     if borrows_last { (None, Some(unique)) } else { (Some(unique), None) };
                 code! {w=> ({
+                    #[allow(clippy::useless_let_if_seq)]
                     let mut #receiver = #rt::None;
                     #shared #owned #early
                     match #others { #rest => { #late #link.join(#receiver, #rest) } }
