@@ -68,8 +68,8 @@ pub fn tail_in_macro(input: TokenStream) -> TokenStream {
         input.parse::<Option<Token![,]>>()?;
         precedence::make_visible_in(&mut written);
         let (call, expr) = scan::marked_call(&written)?;
-        let link = plan::marked_call(&call).map_err(|message| call.error(message))?;
-        Ok(emit::macros::tail_in_macro(&context, &call, &link, &expr))
+        let site = plan::marked_call(&call).map_err(|message| call.error(message))?;
+        Ok(emit::macros::tail_in_macro(&context, &call, &site, &expr))
     };
     expand.parse2(input).unwrap_or_else(Error::into_compile_error)
 }

@@ -11,7 +11,7 @@ use syn::Lifetime;
 /// The attribute by which one expansion tells the next which conditions hold.
 pub const CFG_NOTE: &str = "__tco_cfg";
 
-/// The attribute by which `scan` tells `emit` the number of a call or a macro.
+/// The attribute by which `scan` tells `emit` the number of a call or a macro, or that a `return` is the function's own.
 pub const TAG: &str = "__tco_tag";
 
 pub fn item(name: &str) -> Ident {
@@ -47,7 +47,7 @@ names! {
     returns: Ident = "__tco_returns",
     /// A reference to the function itself.
     own: Ident = "__tco_own",
-    /// The in-trampoline flag.
+    /// The token that leads to the chain's frame.
     inside: Ident = "__tco_inside",
     /// The stack of heap frames.
     frames: Ident = "__tco_frames",
@@ -66,6 +66,9 @@ names! {
     // At a call site.
     callee: Ident = "__tco_callee",
     signature: Ident = "__tco_signature",
+    marker: Ident = "__tco_callee_marker",
+    /// A function that is `unsafe` to call if the callee is.
+    requirement: Ident = "__tco_requirement",
     way: Ident = "__tco_way",
     link: Ident = "__tco_link",
     /// A witness of `Yes` or `No`, which makes the code behind it live or dead.

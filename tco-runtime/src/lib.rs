@@ -25,14 +25,12 @@ mod stack;
 mod stack_pointer;
 #[cfg(feature = "alloc")]
 mod trampoline;
+mod types;
 
 pub use address::handler::Handler;
 pub use stack::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
 #[cfg(feature = "alloc")]
 pub use trampoline::Trampoline;
-
-/// Holds no `T`, and lets no lifetime in `T` change.
-type Invariant<T> = core::marker::PhantomData<fn(T) -> T>;
 
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
@@ -59,7 +57,7 @@ pub mod __private {
     };
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
-    pub use crate::probe::identity::{Identity, compare, is_in_this_impl, tie};
+    pub use crate::probe::identity::{compare, is_in_this_impl, tie};
     pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
     pub use crate::probe::receiver::Exactly;
     pub use crate::probe::required::{call_like_caller, require};

@@ -135,7 +135,7 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
 
 type TwinBody<'a> = &'a dyn Fn(&[TokenStream], &TokenStream) -> TokenStream;
 
-/// An `unsafe fn` that takes the function's arguments and the sealed flag. One that is found through
+/// An `unsafe fn` that takes the function's arguments and the sealed token. One that is found through
 /// its receiver also returns a borrow of that, with which the call site shows that it lent no local.
 fn twin(f: &FunctionWriter, role: Hidden, vis: &TokenStream, body: TwinBody) -> TokenStream {
     let (w, rt, sealed) = (&f.w, &f.w.rt, &f.w.names.inside);

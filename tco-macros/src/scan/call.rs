@@ -20,7 +20,7 @@ pub enum Position {
     Inner,
     /// In the arguments of a macro that may do anything with them.
     InMacro,
-    /// In a closure, an async block or a const block.
+    /// In a closure, an async block or a const block; or named as a value, to be called elsewhere.
     InClosure,
 }
 

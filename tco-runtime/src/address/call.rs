@@ -4,11 +4,11 @@ use core::marker::PhantomData;
 
 #[cfg(feature = "std")]
 use super::{flag, table};
-use crate::Invariant;
 use crate::chain::arguments::Arguments;
 use crate::chain::call::{Call, Twin};
 use crate::chain::frame::{Descriptor, Done, Inside};
 use crate::chain::word::{Code, Word};
+use crate::types::Invariant;
 
 /// A function from `A` to `R`, and its twin if that is known without a look-up.
 ///

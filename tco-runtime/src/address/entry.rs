@@ -4,12 +4,12 @@ use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, transmute_copy};
 
 use super::call::conjure;
-use crate::Invariant;
 use crate::chain::arguments::{Arguments, Counts, HasTwin, MethodArguments, TwinBody};
 use crate::chain::call::{Call, Twin, is_large};
 use crate::chain::frame::{self, Descriptor, Done, Inside};
 use crate::chain::word::Code;
 use crate::stack::Grower;
+use crate::types::Invariant;
 
 /// What an entry's own path leads to: a function from `A` to `R`. A method may have no such path.
 pub struct OwnAddress<A, R>(Option<Code>, Invariant<(A, R)>);
@@ -53,8 +53,8 @@ pub unsafe fn enter<A: Arguments, R, OwnA, OwnR>(
     #[cfg(feature = "std")]
     {
         use super::flag;
-        use crate::probe::identity::Identity;
         use crate::stack::{STACK_GROWS, has_room, needs_segment, with_room};
+        use crate::types::Identity;
 
         // Where the stack grows, raising the flag makes the check fail.
         if if STACK_GROWS { !has_room() } else { own.0.is_some_and(flag::is_raised_for) } {

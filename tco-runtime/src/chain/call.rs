@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::arguments::Arguments;
 use super::frame::{self, Descriptor, Done, Inside};
 use super::word::{Code, Word};
-use crate::Invariant;
+use crate::types::Invariant;
 
 /// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
 /// because a debug build keeps a copy for each function that they pass through.

@@ -84,7 +84,7 @@ impl<Safety> Sealed<Safety> {
     }
 }
 
-/// The in-trampoline flag as the functions of a chain pass it on: the address of a live frame.
+/// The token that the functions of a chain pass on: the address of a live frame.
 ///
 /// Only generated code holds one, under a name that user code cannot write. It uses it once, returns
 /// the `Done` at once (which shows that `R` is the frame's), and passes no descriptor that borrows

@@ -1,41 +1,10 @@
 //! Whether two names mean the same function. Each function has a type of its own.
 
-use core::any::{TypeId, type_name, type_name_of_val};
+use core::any::{type_name, type_name_of_val};
 use core::marker::PhantomData;
 
 use super::answer::{No, Yes};
 use crate::chain::arguments::Arguments;
-
-/// A function's type as a value, for when one place cannot name both functions.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Identity(TypeId);
-
-impl Identity {
-    /// `TypeId::of`, for types with lifetimes too. The optimiser makes it a constant.
-    #[inline(always)]
-    pub fn of<F>(_: &F) -> Self {
-        trait Identified {
-            fn id(&self) -> TypeId
-            where
-                Self: 'static;
-        }
-        impl<F> Identified for PhantomData<F> {
-            #[inline(always)]
-            fn id(&self) -> TypeId
-            where
-                Self: 'static,
-            {
-                TypeId::of::<F>()
-            }
-        }
-        let marker: &dyn Identified = &PhantomData::<F>;
-        // SAFETY: only a lifetime changes, the marker holds no data, and `id` does not depend on lifetimes.
-        Identity(
-            unsafe { core::mem::transmute::<&dyn Identified, &(dyn Identified + 'static)>(marker) }
-                .id(),
-        )
-    }
-}
 
 pub struct Comparison<Known, Written>(PhantomData<(Known, Written)>);
 

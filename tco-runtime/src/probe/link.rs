@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 
 use super::answer::{Plain, Witness};
 use super::way::Found;
-use crate::Invariant;
 use crate::chain::arguments::{Arguments, Callable, Counts};
 use crate::chain::word::Code;
+use crate::types::Invariant;
 
 /// A way to `callee`, a function from `A` to `O` at the address `entry`.
 pub struct Link<Way, A, O, F> {

@@ -5,11 +5,13 @@ use core::marker::PhantomData;
 use super::answer::{No, Plain, Yes};
 use super::way::Signature;
 
-/// Each parameter but `Receives` is `Yes` or `No`.
+/// The first three parameters are `Yes` or `No`.
 ///
 /// - `HasTwin`: a call to it can be eliminated.
 /// - `Continues`: it may tail-call another function, so that an ordinary call could be part of an
 ///   unbounded chain.
+/// - `InTrait`: it is the method of an annotated trait.
+/// - `Receives`: how it takes `self`.
 /// - `TRAIT`: for the method of an annotated trait, a hash of the trait's name; otherwise zero.
 pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
     PhantomData<(HasTwin, Continues, InTrait, Receives)>,

@@ -6,12 +6,12 @@ use super::answer::{Never, No, Plain, Witness, Yes, dead};
 use super::link::{Link, Packed};
 use super::marker::StdOr;
 use super::way::{ByAddress, ByLoop, ByTwin};
-use crate::Invariant;
 use crate::address::call::Address;
 use crate::chain::arguments::{Arguments, Blank};
 use crate::chain::call::{Call, Twin};
 use crate::chain::frame::{Descriptor, Done, Inside};
 use crate::chain::word::Code;
+use crate::types::Invariant;
 
 /// What a site does next. A witness says whether its case can occur.
 pub enum Route<Descriptor, CanBePacked, F, A, CanReturn, Value> {

@@ -68,6 +68,7 @@ fn link_twin<A: Arguments, O, S: Safety>(
     signature: Signature<A, O>,
     twin: A::Twin<O, S>,
 ) -> (MethodLink<A, O>, S::Requirement) {
+    // With a twin the entry is never used, so the twin stands in for it.
     let twin = A::twin_code(twin);
     (Link::new(ByTwin { twin, identity: None, _signature: signature }, (), twin), S::REQUIREMENT)
 }

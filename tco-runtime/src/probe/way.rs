@@ -3,12 +3,12 @@
 use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
-use super::identity::{Comparison, Identity};
-use crate::Invariant;
+use super::identity::Comparison;
 use crate::address::call::Address;
 use crate::address::handler::Handler;
 use crate::chain::arguments::{Arguments, Counts};
 use crate::chain::word::Code;
+use crate::types::{Identity, Invariant};
 
 /// A way that a site has found. [`Plain`] stands in its place where there is none.
 #[derive(Clone, Copy)]

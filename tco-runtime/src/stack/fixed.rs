@@ -1,6 +1,6 @@
 //! Where the stack cannot grow: every check passes, and every body runs in place.
 
-use super::Grower;
+use super::grower::Grower;
 
 pub const GROWS: bool = false;
 

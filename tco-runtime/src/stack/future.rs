@@ -3,7 +3,9 @@
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::{Grower, Nested, has_room, with_room};
+use super::check::{has_room, with_room};
+use super::grower::Grower;
+use super::nested::Nested;
 
 /// A function's body, which is polled and dropped after a check.
 pub struct Checked<F>(&'static Grower, Nested<F>);

@@ -1,11 +1,15 @@
 //! The stack that grows: the check at a function's entry, and what users can ask of it.
 
+mod check;
 mod future;
+mod grower;
 mod nested;
 
 use core::fmt;
 
+pub use self::check::{has_room, needs_segment, with_room};
 pub use self::future::{Checked, boxed};
+pub use self::grower::{Grower, Limit};
 pub use self::nested::Nested;
 
 /// Defines `platform`, and a macro that tells other crates which one it is.
@@ -41,8 +45,6 @@ platform!(all(
     )
 ));
 
-pub use self::platform::{has_room, needs_segment};
-
 /// Whether the stack can grow in this build.
 ///
 /// It cannot without the feature `std`, on wasm, under Miri, with `--cfg tco_portable`, or on a
@@ -53,34 +55,6 @@ pub use self::platform::{has_room, needs_segment};
 /// assert!(deepest_input >= 128);
 /// ```
 pub const STACK_GROWS: bool = platform::GROWS;
-
-/// What may stop a function's stack from growing.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Limit {
-    /// The size given to [`with_stack`], or else the limit on runaway recursion.
-    Any,
-    /// Only the size given to [`with_stack`].
-    Explicit,
-    /// Nothing: a destructor must finish.
-    None,
-}
-
-/// A function that checks the stack, as the slow path needs to know it.
-pub struct Grower {
-    /// For the message about runaway recursion.
-    pub name: &'static str,
-    pub limit: Limit,
-}
-
-/// Runs `body` after [`has_room`] said no: on a new segment, unless there is room after all.
-#[cold]
-#[inline(never)]
-#[track_caller]
-pub fn with_room<R>(body: impl FnOnce() -> R, grower: &Grower) -> R {
-    let (mut body, mut result) = (Some(body), None);
-    platform::with_room(grower, &mut || result = body.take().map(|body| body()));
-    result.expect("the body ran")
-}
 
 /// Runs `body`, on more stack if little is left. It is `#[tco(grow)]` for closures.
 ///

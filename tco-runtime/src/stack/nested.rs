@@ -8,7 +8,9 @@ use core::ops::{Deref, DerefMut};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::{Grower, Limit, has_room, platform, with_room};
+use super::check::{has_room, with_room};
+use super::grower::{Grower, Limit};
+use super::platform;
 
 /// Wraps the field through which a type contains itself, so that the type's derives and its drop
 /// are safe at any depth.

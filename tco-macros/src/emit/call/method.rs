@@ -41,6 +41,7 @@ impl CallWriter<'_> {
                 (w.refuse_if(&code!(w=> #reaches.negate()), &problem, advice), this.require(&ready), None)
             } else {
                 // The twin is known. The call as written is there for the compiler's own checks.
+                // Only a plain callee uses `written`, so any type will do for it.
                 let check = code!(w=> let (_, #(#parameters,)*) = #call.peek(); let _ = (#receiver).#name #turbofish(#(#parameters),*););
                 (code!(w=> #written.is(&());), code!(w=> #rt::require(#ready, |_| #rt::dead())), Some(w.dead(&check)))
             };

@@ -59,7 +59,7 @@ impl CallWriter<'_> {
                 by_address_if(code!(w=> #rt::compare(&#in_trait, #callee).__tco_same()))
             }
             (Way::Own, _) => code!(w=> #rt::compare(#own, &#path).__tco_by_loop(#callee)),
-            _ => code!(w=> #rt::by_address()),
+            (Way::Address | Way::Receiver | Way::TraitMember(_), _) => code!(w=> #rt::by_address()),
         }
     }
 
@@ -69,7 +69,12 @@ impl CallWriter<'_> {
             Way::Twin(_) => self.link_sibling(),
             Way::Provided(probe) => self.link_provided(probe),
             Way::Receiver => self.link_receiver(receiver),
-            _ => self.link_own(),
+            // The plan gives a method with no name none of the others.
+            Way::Own
+            | Way::Handler
+            | Way::Address
+            | Way::AnnotatedAddress(_)
+            | Way::TraitMember(_) => self.link_own(),
         };
         let links: Vec<_> = plan.ways.iter().map(unnamed_way).collect();
         let (w, rt, link) = (&self.w, &self.w.rt, &self.w.names.link);
@@ -115,7 +120,7 @@ impl CallWriter<'_> {
     /// For `tail!(receiver.method(..))`. The receiver's marker says how the method takes it.
     fn link_receiver(&mut self, receiver: &TokenStream) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let (Names { signature: marker, written, .. }, name) =
+        let (Names { marker, written, .. }, name) =
             (&w.names, self.call.name().map(name_of).unwrap_or_default());
         let goal = w.names.hidden(Hidden::ReceiverMarker, self.call.name());
         // A method that is not annotated may come before the one whose hidden methods were found.
@@ -165,6 +170,8 @@ impl CallWriter<'_> {
     }
 
     /// The twin is a closure that calls the hidden method on a value of the type that `wanted` stands for.
+    /// It assigns to that value while the method's witness is live, which compiles only if the method
+    /// did not borrow the closure's own variable.
     fn link_hidden_method(&self, wanted: &TokenStream) -> TokenStream {
         let (w, rt, Names { receiver, inside, value, rest, .. }) =
             (&self.w, &self.w.rt, &self.w.names);
@@ -186,7 +193,7 @@ impl CallWriter<'_> {
 
     /// The link that `make` returns with a function, which is `unsafe` to call if the method is.
     fn meet_requirement(&self, make: &TokenStream) -> TokenStream {
-        let (w, Names { link, call, .. }) = (&self.w, &self.w.names);
-        code!(w=> (match unsafe { #make } { (#link, #call) => { if false { #call(); } #link } }))
+        let (w, Names { link, requirement, .. }) = (&self.w, &self.w.names);
+        code!(w=> (match unsafe { #make } { (#link, #requirement) => { if false { #requirement(); } #link } }))
     }
 }

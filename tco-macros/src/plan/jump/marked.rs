@@ -9,8 +9,8 @@ use crate::plan::graph::Context;
 use crate::plan::site::{Form, Jump, Link, Otherwise, Probe, Site, Way};
 use crate::scan::{Call, Callee};
 
+use super::link::{form, makes_descriptors, member, ordinary_link};
 use super::own::add_own_way;
-use super::{form, makes_descriptors, member, ordinary_link};
 
 pub fn marked(context: Context, may_be_own: bool) -> Result<Link, String> {
     let Context { function, call, .. } = context;

@@ -1,18 +1,19 @@
 //! Plans a call in tail position: one to the function's `own` body, one that is `marked` with `tail!`,
 //! or one to some `other` function.
 
+mod link;
 mod marked;
 mod other;
 mod own;
 
-use crate::input::function::{Function, Home, Receives};
-use crate::input::syntax::same_tokens;
+use crate::input::function::Home;
 use crate::plan::callee::{self, qualifier, IsSelf, Qualifier};
-use crate::plan::graph::{Certainty, Context, Edge};
+use crate::plan::graph::Context;
 use crate::plan::refuse;
-use crate::plan::site::{Form, Jump, Link, Otherwise, Site};
+use crate::plan::site::{Jump, Link, Site};
 use crate::scan::{Call, Callee};
 
+use self::link::{form, ordinary_link};
 use self::marked::marked;
 pub use self::marked::marked_call;
 use self::other::other_call;
@@ -72,43 +73,4 @@ pub fn probes_other_types<'a>(calls: impl Iterator<Item = Context<'a>> + Clone) 
 fn names_a_type(call: &Call) -> bool {
     matches!(&call.callee, Callee::Path(path, _) if matches!(qualifier(path), Qualifier::Type(_)))
         && !call.on_self
-}
-
-fn makes_descriptors(function: &Function) -> bool {
-    !function.options.local && function.twin_obstacle().is_none()
-}
-
-fn ordinary_link(call: &Call) -> Link {
-    Link {
-        form: Form::Function,
-        ways: Vec::new(),
-        otherwise: Otherwise::Ordinary,
-        moves_temporaries: call.has_late_temporaries,
-        only_if: Vec::new(),
-        receives: None,
-        owner: None,
-    }
-}
-
-/// The member of the group that the call certainly goes to.
-fn member<'a>(context: Context<'a>) -> Option<&'a Edge> {
-    context.edges().iter().find(|edge| edge.certainty == Certainty::Certain)
-}
-
-/// An inherent method that takes `self` as the caller does is the first that resolution tries.
-fn form(context: Context) -> Form {
-    let Context { graph, function, call, .. } = context;
-    let is_found_first = |target: &Function| {
-        matches!((&function.home, &target.home), (Home::Inherent(a), Home::Inherent(b)) if same_tokens(a, b))
-            && function.module == target.module
-            && function.receives() == target.receives()
-            && (function.receives() != Some(Receives::Owned)
-                || same_tokens(function.receiver_type(), target.receiver_type()))
-    };
-    match !call.is_method()
-        || member(context).is_some_and(|edge| is_found_first(&graph.functions[edge.target]))
-    {
-        true => Form::Function,
-        false => Form::UnnamedMethod,
-    }
 }

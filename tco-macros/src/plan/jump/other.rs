@@ -7,7 +7,7 @@ use crate::plan::graph::{can_name_impl, Context, Edge, Exits};
 use crate::plan::site::{Form, Link, Probe, Question, Refusal, Site, Way};
 use crate::scan::{Call, Callee};
 
-use super::{makes_descriptors, member};
+use super::link::{makes_descriptors, member};
 
 const AS_ORDINARY: &str =
     "to make an ordinary call, bind its result first: `let result = ..; result`";

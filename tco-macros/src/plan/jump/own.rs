@@ -6,7 +6,7 @@ use crate::plan::graph::Context;
 use crate::plan::refuse;
 use crate::plan::site::{Form, Jump, Link, Refusal, Site, Way};
 
-use super::makes_descriptors;
+use super::link::makes_descriptors;
 
 pub enum SelfCall {
     No,

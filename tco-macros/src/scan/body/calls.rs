@@ -13,7 +13,7 @@ use crate::scan::scope::Binding;
 use crate::scan::survey::tag;
 use crate::scan::temporaries::may_make_temporary;
 
-use super::Scanner;
+use super::scanner::Scanner;
 
 impl Scanner<'_> {
     /// `expr` is a call, or a call that is awaited.

@@ -10,7 +10,10 @@ use crate::scan::call::Position;
 use crate::scan::survey::{tag, MacroUse};
 use crate::scan::tokens::{self, is_call};
 
-use super::{Scanner, ONE_CALL};
+use super::scanner::Scanner;
+
+pub const ONE_CALL: &str =
+    "`tail!` takes one call, as in `tail!(handler(vm))` or `tail!(next.step(input))`";
 
 impl Scanner<'_> {
     pub(super) fn tail_macro(&mut self, expr: &mut Expr, position: Position) {

@@ -1,7 +1,7 @@
 //! Decides what is in tail position: which expressions hand their position on to a part.
 
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, ExprMacro, Label, Local, Pat, Stmt, Type};
+use syn::{Attribute, BinOp, Block, Expr, ExprMacro, Label, Local, Pat, Stmt, Type};
 
 use crate::input::syntax::{bare_type, variable};
 use crate::scan::call::Position;
@@ -9,7 +9,7 @@ use crate::scan::pointers::Origin;
 use crate::scan::survey::tag;
 use crate::scan::tokens::{self, is_call};
 
-use super::{BreakTarget, Scanner};
+use super::scanner::{BreakTarget, Scanner};
 
 impl Scanner<'_> {
     fn push_target(&mut self, label: Option<&Label>, is_loop: bool, position: Position) {
@@ -92,6 +92,7 @@ impl Scanner<'_> {
                     self.expr(value, self.jumped_to(Position::Tail));
                 }
                 if self.here.operand == Position::Inner {
+                    // The tag alone says that this leaves the function; its number means nothing.
                     tag(&mut returned.attrs, 0);
                 }
             }
@@ -201,4 +202,20 @@ impl Scanner<'_> {
             );
         }
     }
+}
+
+impl VisitMut for Scanner<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        self.expr(expr, self.here.operand);
+    }
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        self.block(block, self.here.operand);
+    }
+
+    fn visit_attribute_mut(&mut self, _: &mut Attribute) {}
+
+    fn visit_type_mut(&mut self, _: &mut Type) {}
+
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
 }

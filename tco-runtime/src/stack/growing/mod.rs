@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use self::segment::Segment;
 use self::window::{Growth, RUNAWAY_LIMIT};
 pub use self::window::{fail_next_check, has_room};
-use super::{Grower, Limit};
+use super::grower::{Grower, Limit};
 
 pub const GROWS: bool = true;
 

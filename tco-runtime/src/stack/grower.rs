@@ -1,0 +1,19 @@
+//! What a function tells the slow path of its check about itself.
+
+/// What may stop a function's stack from growing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Limit {
+    /// The size given to `with_stack`, or else the limit on runaway recursion.
+    Any,
+    /// Only the size given to `with_stack`.
+    Explicit,
+    /// Nothing: a destructor must finish.
+    None,
+}
+
+/// A function that checks the stack, as the slow path needs to know it.
+pub struct Grower {
+    /// For the message about runaway recursion.
+    pub name: &'static str,
+    pub limit: Limit,
+}
