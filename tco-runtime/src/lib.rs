@@ -60,7 +60,7 @@ pub mod __private {
     pub use crate::probe::identity::{compare, is_in_this_impl, tie};
     pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
     pub use crate::probe::receiver::Exactly;
-    pub use crate::probe::required::{call_like_caller, require};
+    pub use crate::probe::required::{call_in_macro, require};
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};

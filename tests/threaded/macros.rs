@@ -26,6 +26,23 @@ fn through_a_pointer() {
 }
 
 #[test]
+fn the_callee_may_have_another_signature() {
+    #[tco]
+    fn start(text: &str) -> Option<(&str, u32)> {
+        jump!(step(text.get(1..)?, DEEP, 0))
+    }
+    #[tco]
+    fn step(text: &str, left: u32, total: u32) -> Option<(&str, u32)> {
+        if left == 0 { Some((text, total)) } else { jump!(turn((text, left - 1), total + 1)) }
+    }
+    #[tco]
+    fn turn((text, left): (&str, u32), total: u32) -> Option<(&str, u32)> {
+        jump!(step(text, left, total))
+    }
+    assert_eq!(small_stack(|| start("abc")), Some(("bc", DEEP)));
+}
+
+#[test]
 fn through_a_handler() {
     static TABLE: [Handler<fn(u32, u32) -> u32>; 2] = [handler!(add::<1>), handler!(add::<2>)];
     macro_rules! next {

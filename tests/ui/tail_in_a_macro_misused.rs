@@ -7,7 +7,10 @@ macro_rules! next {
 }
 
 #[tco]
-fn other_signature(step: fn(u8) -> u32) -> u32 {
+fn two_signatures(step: fn(u8) -> u32, finish: Option<fn() -> u32>) -> u32 {
+    if let Some(finish) = finish {
+        next!(finish());
+    }
     next!(step(0))
 }
 

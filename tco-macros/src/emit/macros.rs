@@ -64,7 +64,8 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     }
     (needs.shape, needs.escape) = (true, true);
     let exit = needs.exits.unshared(w);
-    let infer_exit = w.dead(&exit.take(w, &code!(w=> #rt::call_like_caller(#shape, #returns))));
+    let infer_exit =
+        w.dead(&exit.take(w, &code!(w=> #rt::call_in_macro(#has_tail, #shape, #returns))));
     let (infer_escape, Exit { variable, label }) =
         (w.dead(&Exit::for_borrows(w).take(w, &code!(w=> #rt::Borrowed::NEW))), exit);
     needs.local_macros.extend(code! {w=>

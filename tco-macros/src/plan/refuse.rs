@@ -4,11 +4,22 @@ use super::callee::{self, IsSelf};
 use super::graph::{Certainty, Context, Edge};
 use super::site::{Question, Refusal, Site};
 use crate::input::function::{Function, Home};
-use crate::input::options::NonTail;
+use crate::input::options::{NonTail, Stack};
 use crate::input::syntax::same_tokens;
 use crate::scan::{Binding, Callee, Position};
 
-const ADVICE: &str = "write `#[tco(grow)]` to let the stack grow, or `#[tco(deep)]` to eliminate the tail calls as well";
+fn advice(function: &Function) -> &'static str {
+    match function.options.stack {
+        Stack::Grows => {
+            "write `#[tco(grow)]` to let the stack grow, or `#[tco(mixed)]` to eliminate the tail \
+             calls as well; `#[tco(deep)]` is also safe on wasm and without `std`"
+        }
+        Stack::FixedWithHeap | Stack::Fixed => {
+            "write `#[tco(deep)]` to keep such calls on the heap, or `#[tco(mixed)]` to let them \
+             use the stack, which cannot grow on this target"
+        }
+    }
+}
 
 /// Plans a call that is not in tail position.
 pub fn site(context: Context) -> Result<Site, String> {
@@ -22,11 +33,12 @@ pub fn site(context: Context) -> Result<Site, String> {
         _ => "is not in tail position",
     };
     let mut refuse = |problem: String, question: Option<Question>| match question {
-        None => Err(format!("{problem}; {ADVICE}")),
+        None => Err(format!("{problem}; {}", advice(context.function))),
         // The tokens of an unknown macro cannot be given a check.
         Some(_) if call.position == Position::InMacro => Ok(()),
         Some(question) => {
-            site.checks.push((question, Refusal { problem, advice: ADVICE.to_owned() }));
+            site.checks
+                .push((question, Refusal { problem, advice: advice(context.function).to_owned() }));
             Ok(())
         }
     };
@@ -76,7 +88,10 @@ pub fn closes_cycle(context: Context) -> Vec<(Question, Refusal)> {
             graph.describe(&cycle),
             graph.functions[culprit.caller].name,
         );
-        Some((reaches(context, edge.target)?, Refusal { problem, advice: ADVICE.to_owned() }))
+        Some((
+            reaches(context, edge.target)?,
+            Refusal { problem, advice: advice(context.function).to_owned() },
+        ))
     };
     edges.filter_map(check).collect()
 }

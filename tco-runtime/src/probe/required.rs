@@ -101,7 +101,18 @@ impl Plain {
     }
 }
 
-/// The type of every `tail!` in a macro, in a function that takes `A` and returns `R`.
-pub fn call_like_caller<A, R>(_: Witness<A>, _: Witness<R>) -> Call<Address<A, R>, A> {
+/// Settles the arguments `A` of a `tail!` in a macro, in a function that takes `Own`. `Self` is the
+/// type of an integer that each such `tail!` makes a `u8`.
+pub trait Settles<A, Own> {}
+impl<A, Own> Settles<A, Own> for u8 {}
+/// No macro has expanded to `tail!`, so nothing else would infer `A`.
+impl<Own> Settles<Own, Own> for i32 {}
+
+/// The type of every `tail!` in a macro, in a function that returns `R`.
+pub fn call_in_macro<A, Own, R>(
+    _: impl Settles<A, Own>,
+    _: Witness<Own>,
+    _: Witness<R>,
+) -> Call<Address<A, R>, A> {
     dead()
 }

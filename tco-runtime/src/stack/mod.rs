@@ -85,7 +85,7 @@ pub fn grow<R>(body: impl FnOnce() -> R) -> R {
 /// A small one bounds hostile input: when an annotated function, [`grow`] or [`Nested`] finds it
 /// used up, the stack unwinds to here. Destructors run and nothing is printed. Like any unwind it
 /// poisons a lock that is held, and under `panic = "abort"` it aborts; [`remaining_stack`] does
-/// neither.
+/// neither. A drop is never stopped: it gets more stack.
 ///
 /// ```
 /// #[tco::tco(grow)]

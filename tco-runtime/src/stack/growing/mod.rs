@@ -78,8 +78,8 @@ pub fn with_room(grower: &Grower, body: &mut dyn FnMut()) {
 fn run_away(name: &str) -> ! {
     panic!(
         "runaway recursion: the stack has grown by {} GiB at `{name}`. If the recursion does end, \
-         write `#[tco(deep)]` or run it in a larger `tco::with_stack`; a small `tco::with_stack` \
-         turns this into an error",
+         write `#[tco(deep)]` or run it in a larger `tco::with_stack`; if it is made of tail calls, \
+         put them in `tail!(..)`. A small `tco::with_stack` turns this into an error",
         RUNAWAY_LIMIT >> 30
     )
 }
