@@ -59,6 +59,8 @@ names! {
     pack: Ident = "__tco_self",
     again: Lifetime = "'__tco_again",
     returning: Lifetime = "'__tco_return",
+    /// The block whose value is the call that takes a heap frame's place.
+    replacing: Lifetime = "'__tco_replace",
     /// The block out of which a borrow is carried, to show that it is not of a local.
     escaping: Lifetime = "'__tco_escape",
     escaped: Ident = "the_raw_pointer_in_a_call_that_tco_eliminates",

@@ -50,6 +50,11 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     let (declarations, prelude) = (needs.exits.declarations(w), prelude(f, values, &needs));
     let inner = quote!(#prelude #inner);
     let inner = if layout.is_polled { poll(f, &needs.exits, &inner) } else { inner };
+    if layout.place == Place::Heap && !needs.exits.variables(w).is_empty() {
+        // A variable that has held a callee's frame would stay part of this one until its scope ends.
+        let replacing = &w.names.replacing;
+        return code!(w=> (#replacing: { #declarations #inner }).await);
+    }
     quote!(#declarations #inner)
 }
 
@@ -122,25 +127,26 @@ fn show_hint(f: &FunctionWriter, variable: &Ident) -> Option<TokenStream> {
         .then(|| code!(f.w=> if false { #variable = #rt::any(); } else { if false {} }))
 }
 
-/// Binds `variable` to what it holds. It moves as a whole, or it would stay part of a heap frame.
+/// Binds `variable` to what it holds.
 fn without_hint(f: &FunctionWriter, variable: &Ident) -> TokenStream {
     let (rt, show_hint) = (&f.w.rt, show_hint(f, variable));
     code! {f.w=>
         #show_hint
-        let #variable = { let #variable = #variable; let _ = #rt::ManuallyDrop::new(#variable.1); #variable.0 };
+        let #variable = { let _ = #rt::ManuallyDrop::new(#variable.1); #variable.0 };
     }
 }
 
 fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
-    let (w, rt, Names { frames, returns, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (w, rt, Names { frames, returns, replacing, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (release_self, variable) = (release_self(f), w.names.next_call(number));
     let result = exits.with_descriptor(w, number, |call| match f.layout().place {
-        Place::Heap => code!(w=> #frames.replace(#returns, #call).await),
+        Place::Heap => code!(w=> break #replacing #frames.replace(#returns, #call)),
         _ if f.layout().returns_done() => continue_with(f, call),
         _ => code!(w=> #rt::run_to_end(#call)),
     });
     let (unwrap, slot) = (without_hint(f, &variable), w.names.numbered("slot", number));
-    let mut finish = code!(w=> return #result;);
+    let is_on_heap = f.layout().place == Place::Heap;
+    let mut finish = if is_on_heap { code!(w=> #result;) } else { code!(w=> return #result;) };
     if f.layout().is_polled {
         // The call that never runs is what the borrow checker sees, so that its errors read as elsewhere.
         let infer = w.dead(&code!(w=> *#slot = #rt::Some(#variable);));
