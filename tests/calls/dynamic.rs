@@ -32,7 +32,9 @@ macro_rules! handlers {
 fn a_thousand_distinct_handlers() {
     // The first call to each keeps a frame, for which the stack may grow. Later ones keep none.
     let mut first = Machine { table: handlers!(), left: DEEP };
-    assert_eq!(crate::support::small_thread(|| handler::<1, 1, 1>(&mut first)), 0);
+    let stack = if tco::STACK_GROWS { 256 << 10 } else { 4 << 20 };
+    let thread = std::thread::Builder::new().stack_size(stack);
+    assert_eq!(thread.spawn(move || handler::<1, 1, 1>(&mut first)).unwrap().join().unwrap(), 0);
     let mut machine = Machine { table: handlers!(), left: DEEP };
     assert_eq!(small_stack(|| handler::<1, 1, 1>(&mut machine)), 0);
 }
