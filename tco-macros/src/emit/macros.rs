@@ -71,6 +71,7 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     needs.local_macros.extend(code! {w=>
         #infer_exit
         #infer_escape
+        #[allow(unused_macros, unused_macro_rules)]
         macro_rules! compile_error {
             (concat!(#MISPLACED, stringify!($($call:tt)*))) => {{
                 let _: u8 = #has_tail;

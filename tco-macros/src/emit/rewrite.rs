@@ -182,9 +182,10 @@ impl Rewriter<'_> {
         );
         name.set_span(span);
         self.needs.sealed_calls += 1;
-        self.needs
-            .local_macros
-            .extend(code!(w=> macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }));
+        self.needs.local_macros.extend(code! {w=>
+            #[allow(unused_macros)]
+            macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }
+        });
         quote_spanned!(span=> #name!(#((#values)),*))
     }
 }
