@@ -79,6 +79,8 @@ names! {
     is_eliminated: Ident = "__tco_is_eliminated",
     /// A witness of the receiver's type as it is written.
     written: Ident = "__tco_written",
+    /// A witness of the receiver's type as the method takes it.
+    wanted: Ident = "__tco_wanted",
     receiver: Ident = "__tco_receiver",
     /// The arguments after the receiver.
     rest: Ident = "__tco_rest",

@@ -2,12 +2,12 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `chain` | Runs eliminated calls |
+//! | `chain` | Runs eliminated calls; `frame::drive` is the trampoline loop |
 //! | `address` | Finds the twin of a callee that is known only by its address |
 //! | `probe` | Answers a call site's questions at compile time |
 //! | `stack` | Grows the stack |
 //! | `heap` | Keeps the frames of `deep` where the stack cannot grow |
-//! | `trampoline` | Recursion as a value |
+//! | `trampoline` | The public `Trampoline` type, which generated code does not use |
 #![no_std]
 
 #[cfg(feature = "alloc")]

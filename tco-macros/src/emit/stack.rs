@@ -7,18 +7,17 @@ use syn::{Block, Expr, Stmt};
 use super::signature::FunctionWriter;
 use super::writer::code;
 use crate::input::function::Home;
-use crate::input::options::NonTail;
 use crate::input::syntax::last_name;
 use crate::names::Names;
-use crate::plan::layout::StackCheck;
+use crate::plan::layout::{Limit, StackCheck};
 
 /// What the slow path is told about the function.
 pub fn grower(f: &FunctionWriter) -> TokenStream {
     let (w, rt, name) = (&f.w, &f.w.rt, &f.function.name);
-    let limit = match f.function.options.non_tail {
-        _ if f.function.may_be_destructor() => code!(w=> None),
-        NonTail::Deep => code!(w=> Explicit),
-        _ => code!(w=> Any),
+    let limit = match f.layout().limit {
+        Limit::None => code!(w=> None),
+        Limit::Explicit => code!(w=> Explicit),
+        Limit::Any => code!(w=> Any),
     };
     code!(w=> &#rt::Grower { name: #name, limit: #rt::Limit::#limit })
 }

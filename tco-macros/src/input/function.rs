@@ -8,7 +8,7 @@ use syn::{
     PathArguments, ReceiverKind, ReturnType, Safety, Signature, Token, Type, TypePath, Visibility,
 };
 
-use super::options::{NonTail, Options};
+use super::options::{Mode, Options};
 use super::syntax::{any_token, bare_type, is_punct, last_name, mentions, name_of};
 
 /// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
@@ -75,7 +75,7 @@ impl Function {
     }
 
     pub fn only_grows(&self) -> bool {
-        self.options.non_tail == NonTail::Grow
+        self.options.mode == Mode::Grow
     }
 
     pub fn is_free(&self) -> bool {
@@ -288,7 +288,7 @@ impl Source {
             || self.sig.receiver().is_some()
             || mentions(&self.sig, "Self")
             || self.has_outer_lifetime()
-            || options.non_tail == NonTail::Grow
+            || options.mode == Mode::Grow
                 && mentions(&self.sig, "T")
                 && !mentions(&self.sig.generics, "T")
     }

@@ -6,14 +6,17 @@ use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::{Attribute, Error, LitStr, Meta, Path};
 
-/// What to do about a recursive call that is not in tail position.
+/// Which calls are eliminated, and what happens to other recursion.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum NonTail {
+pub enum Mode {
+    /// Tail calls are eliminated, and other recursion is an error.
     #[default]
     Refuse,
+    /// Other recursion grows the stack.
     Mixed,
+    /// Other recursion grows the stack without limit, or uses heap frames.
     Deep,
-    /// Allow it, and eliminate no call either.
+    /// No call is eliminated, and all recursion grows the stack.
     Grow,
 }
 
@@ -28,9 +31,11 @@ pub enum Stack {
 
 #[derive(Clone, Default)]
 pub struct Options {
-    pub non_tail: NonTail,
+    pub mode: Mode,
     pub stack: Stack,
+    /// Leaves a member of a group as it is.
     pub skip: bool,
+    /// Self calls only, with no hidden item and no stack check. `#[test]` implies it, except under `grow`.
     pub local: bool,
     /// Whether another attribute macro, which expands after this one, may add code to the function.
     pub may_be_wrapped: bool,
@@ -46,15 +51,15 @@ impl Options {
     pub fn with(&self, arguments: TokenStream, errors: &mut Vec<Error>) -> Options {
         let (mut options, mut given) = (self.clone(), Vec::new());
         // A member that has the attribute asks for its tail calls to be eliminated.
-        if options.non_tail == NonTail::Grow {
-            options.non_tail = NonTail::Mixed;
+        if options.mode == Mode::Grow {
+            options.mode = Mode::Mixed;
         }
         if let Err(error) =
             syn::meta::parser(|meta| options.set(&meta, &mut given)).parse2(arguments)
         {
             errors.push(error);
             // The misspelt option may have been one that allows such calls.
-            options.non_tail = NonTail::Mixed;
+            options.mode = Mode::Mixed;
         }
         options
     }
@@ -66,7 +71,7 @@ impl Options {
             if !is_tco(attr) {
                 options.may_be_wrapped |= !is_inert(attr);
                 // Outside a test build the function is removed, so nothing beside it may refer to it.
-                options.local |= attr.path().is_ident("test") && options.non_tail != NonTail::Grow;
+                options.local |= attr.path().is_ident("test") && options.mode != Mode::Grow;
                 return true;
             }
             match &attr.meta {
@@ -93,9 +98,9 @@ impl Options {
             )));
         }
         match name.as_str() {
-            "mixed" => self.non_tail = NonTail::Mixed,
-            "deep" => self.non_tail = NonTail::Deep,
-            "grow" => (self.non_tail, self.local) = (NonTail::Grow, false),
+            "mixed" => self.mode = Mode::Mixed,
+            "deep" => self.mode = Mode::Deep,
+            "grow" => (self.mode, self.local) = (Mode::Grow, false),
             "skip" => self.skip = true,
             "local" => self.local = true,
             "crate" => return self.set_crate(meta),

@@ -13,7 +13,7 @@ use super::graph::{Certainty, Context, Edge, Graph};
 use super::refuse;
 use super::site::{HeapCall, Jump, Refusal, Site};
 use crate::input::function::Function;
-use crate::input::options::{NonTail, Stack};
+use crate::input::options::{Mode, Stack};
 use crate::input::syntax::{same_tokens, PRIMITIVE_TYPES};
 use crate::scan::Position;
 
@@ -57,7 +57,7 @@ impl Cycles {
 }
 
 fn wants_frames(function: &Function) -> bool {
-    function.options.non_tail == NonTail::Deep && function.options.stack != Stack::Grows
+    function.options.mode == Mode::Deep && function.options.stack != Stack::Grows
 }
 
 fn obstacle(function: &Function) -> Option<String> {

@@ -4,7 +4,7 @@ use syn::{Type, TypeParam};
 
 use super::site::{Question, Site};
 use crate::input::function::{Function, Home, Receives};
-use crate::input::options::{NonTail, Stack};
+use crate::input::options::{Mode, Stack};
 use crate::input::syntax::{last_name, mentions, name_of};
 use crate::scan::{MacroUse, Survey};
 
@@ -39,6 +39,16 @@ pub enum StackCheck {
     InnerFunction,
 }
 
+/// Which limits stop a function from growing the stack.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Limit {
+    /// Never, since a destructor must not unwind.
+    None,
+    /// Only that of `with_stack`.
+    Explicit,
+    Any,
+}
+
 /// What must also hold for a call of a method's own name to be a self call.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Guard {
@@ -61,6 +71,7 @@ pub struct HiddenItems {
 pub struct Layout {
     pub place: Place,
     pub stack_check: StackCheck,
+    pub limit: Limit,
     pub guard: Guard,
     pub hidden: Option<HiddenItems>,
     /// Whether the entry starts a chain at the twin.
@@ -137,6 +148,11 @@ impl Layout {
             keeps_arguments_apart: function.is_const() && !takes_unique_reference(function),
             accepts_tail_in_macro,
             stack_check: stack_check(function, survey),
+            limit: match function.options.mode {
+                _ if function.may_be_destructor() => Limit::None,
+                Mode::Deep => Limit::Explicit,
+                _ => Limit::Any,
+            },
             hidden: hidden_items(function, continues_chain, has_own_items, has_loop),
             is_polled: matches!(place, Place::Twin | Place::ClosureTwin)
                 && (survey.hides_return || takes_self_by_value),
@@ -205,7 +221,7 @@ fn hidden_items(
 
 fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     let options = &function.options;
-    let is_boxed = function.is_async() && matches!(options.non_tail, NonTail::Grow | NonTail::Deep);
+    let is_boxed = function.is_async() && matches!(options.mode, Mode::Grow | Mode::Deep);
     if options.local || function.is_const() || options.stack != Stack::Grows && !is_boxed {
         return StackCheck::None;
     }

@@ -1,6 +1,6 @@
 //! Keeps the expansion in proportion to the source when calls nest in each other's operands.
 //!
-//! Some calls have their operands written twice, once for each outcome; see `Link::has_two_forms`.
+//! Some calls have their operands written twice, once for each outcome; see `LinkPlan::has_two_forms`.
 //! Nesting would double that at each level, so from the third level on a call evaluates its operands
 //! first, once.
 

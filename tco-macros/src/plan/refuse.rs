@@ -4,7 +4,7 @@ use super::callee::{self, IsSelf};
 use super::graph::{Certainty, Context, Edge};
 use super::site::{Question, Refusal, Site};
 use crate::input::function::{Function, Home};
-use crate::input::options::{NonTail, Stack};
+use crate::input::options::{Mode, Stack};
 use crate::input::syntax::same_tokens;
 use crate::scan::{Binding, Callee, Position};
 
@@ -25,7 +25,7 @@ fn advice(function: &Function) -> &'static str {
 pub fn site(context: Context) -> Result<Site, String> {
     let Context { graph, function, call, .. } = context;
     let mut site = Site::default();
-    if function.options.non_tail != NonTail::Refuse || call.position == Position::InClosure {
+    if function.options.mode != Mode::Refuse || call.position == Position::InClosure {
         return Ok(site);
     }
     let place = match call.position {
@@ -80,8 +80,7 @@ pub fn closes_cycle(context: Context) -> Vec<(Question, Refusal)> {
         .filter(|edge| edge.certainty == Certainty::IfReceiver && edge.target != edge.caller);
     let check = |edge: &Edge| {
         let cycle = graph.cycle(edge, Edge::is_by_name)?;
-        let refuses =
-            |step: &&Edge| graph.functions[step.caller].options.non_tail == NonTail::Refuse;
+        let refuses = |step: &&Edge| graph.functions[step.caller].options.mode == Mode::Refuse;
         let culprit = cycle.iter().filter(refuses).find(|step| step.is_stack_call)?;
         let problem = format!(
             "this call closes the cycle {}, on which the call in `{}` is not in tail position",

@@ -54,9 +54,9 @@ pub enum Form {
     /// As a function is called. For `self.m(..)` to a method in sight, that is `Self::m(self, ..)`.
     Function,
     /// Through the receiver, to `Self::m`.
-    NamedMethod,
+    MethodOfSelf,
     /// Through the receiver, to a method that `Self` may not have.
-    UnnamedMethod,
+    MethodOfReceiver,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,13 +64,13 @@ pub enum Otherwise {
     /// The call is ordinary.
     Ordinary,
     /// There is no other case: one of the ways is always open.
-    Impossible,
+    Unreachable,
     /// The call is refused.
     Refused,
 }
 
 /// A call that is eliminated by the first of its ways that is open.
-pub struct Link {
+pub struct LinkPlan {
     pub form: Form,
     pub ways: Vec<Way>,
     pub otherwise: Otherwise,
@@ -84,11 +84,11 @@ pub struct Link {
     pub owner: Option<Path>,
 }
 
-impl Link {
+impl LinkPlan {
     /// Whether the ordinary call must stand apart from the eliminated one, as it is written. Only a
     /// real method call borrows its receiver as one does, and a temporary has only one scope.
     pub fn has_two_forms(&self) -> bool {
-        self.otherwise != Otherwise::Impossible
+        self.otherwise != Otherwise::Unreachable
             && (self.form != Form::Function || self.moves_temporaries)
     }
 
@@ -111,7 +111,7 @@ pub enum Jump {
     Loop,
     /// A `const fn` calls a method of its own name, on a value that may prove to be a `Self`.
     ConstLoop,
-    Link(Link),
+    Link(LinkPlan),
 }
 
 /// What the compiler is asked, in order to refuse a call if the answer is yes.

@@ -1,4 +1,5 @@
-//! The descriptor of a call by address.
+//! The descriptor of a `tail!`, or of a call by address. It tries the twin that it carries, then the
+//! table, and at last calls the entry with the flag raised.
 
 use core::marker::PhantomData;
 
@@ -70,6 +71,7 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
             // SAFETY: it is the target's twin.
             return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);
         }
+        // The quick look-up was left out above, so it is made here, out of line.
         if target.expects_twin {
             return arguments.cold(
                 inside,
@@ -81,6 +83,7 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
                 },
             );
         }
+        // The quick look-up failed: search the whole table, or else call the entry.
         arguments.cold(inside, Word::from_code(target.entry), |arguments, inside, entry| {
             // SAFETY: it is the target's entry.
             let entry = unsafe { entry.code() };

@@ -7,7 +7,7 @@ use super::way::Signature;
 
 /// The first three parameters are `Yes` or `No`.
 ///
-/// - `HasTwin`: a call to it can be eliminated.
+/// - `HasTwin`: a named twin stands beside it. A trait's method has none, and is reached by address.
 /// - `Continues`: it may tail-call another function, so that an ordinary call could be part of an
 ///   unbounded chain.
 /// - `InTrait`: it is the method of an annotated trait.

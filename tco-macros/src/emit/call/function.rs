@@ -10,14 +10,14 @@ use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
 use crate::input::syntax::{is_capitalised, name_of};
 use crate::names::{Hidden, Names};
-use crate::plan::site::{Link, Otherwise};
+use crate::plan::site::{LinkPlan, Otherwise};
 use crate::scan::{Binding, Callee};
 
 impl CallWriter<'_> {
     /// An expression with the call's value, or statements that diverge if there is no ordinary case.
     pub fn function_form(
         &mut self,
-        plan: &Link,
+        plan: &LinkPlan,
         Operands { head, mut arguments, .. }: Operands,
     ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
@@ -28,7 +28,7 @@ impl CallWriter<'_> {
         }
         let resolve = self.link_named(plan, &path);
         let (before, leave) = self.leave(plan);
-        if plan.otherwise == Otherwise::Impossible {
+        if plan.otherwise == Otherwise::Unreachable {
             let required =
                 self.require(&self.ready(&code!(w=> #link.stand_in(())(#(#arguments),*))));
             let redirect = plan.owner.as_ref().map(|owner| self.redirect_dyn(owner));

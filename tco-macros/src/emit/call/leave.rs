@@ -9,13 +9,13 @@ use super::writer::CallWriter;
 use crate::emit::writer::code;
 use crate::names::Names;
 use crate::plan::layout::Place;
-use crate::plan::site::{Link, Otherwise};
+use crate::plan::site::{LinkPlan, Otherwise};
 
 impl CallWriter<'_> {
     /// Asks a link that is `ready` for its route, if the call may be ordinary.
     pub fn route(
         &self,
-        plan: &Link,
+        plan: &LinkPlan,
         ready: &TokenStream,
         guard: Option<TokenStream>,
     ) -> TokenStream {
@@ -27,7 +27,7 @@ impl CallWriter<'_> {
 
     /// Statements for before the arguments, and those that leave. The latter diverge, and are dead
     /// code if the call has proved to be ordinary.
-    pub fn leave(&mut self, plan: &Link) -> (TokenStream, TokenStream) {
+    pub fn leave(&mut self, plan: &LinkPlan) -> (TokenStream, TokenStream) {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { call, callee, verdict, next_round, again, .. } = &w.names;
         let is_eliminated = code!(w=> #call.is_eliminated());

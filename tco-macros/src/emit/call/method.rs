@@ -9,14 +9,14 @@ use crate::input::function::Receives;
 use crate::input::syntax::name_of;
 use crate::names::Names;
 use crate::plan::layout::Guard;
-use crate::plan::site::{Form, Link};
+use crate::plan::site::{Form, LinkPlan};
 
 impl CallWriter<'_> {
     /// Statements that make the eliminated call, for a call that has two forms.
-    pub fn method_form(&mut self, plan: &Link, operands: Operands) -> TokenStream {
+    pub fn method_form(&mut self, plan: &LinkPlan, operands: Operands) -> TokenStream {
         self.with_receiver_bound(operands, |this, operands| {
             let resolve = this.resolve(plan, &operands.dead_head);
-            let is_own = plan.form == Form::UnnamedMethod && plan.may_loop();
+            let is_own = plan.form == Form::MethodOfReceiver && plan.may_loop();
             let not_shadowed = is_own.then(|| this.compile_time_guard()).flatten();
             let confirm = this.keep_link_if_reached(&operands.dead_head, not_shadowed);
             let route = this.route(plan, &this.ready(&this.packed(plan.receives, operands)), None);
@@ -26,7 +26,7 @@ impl CallWriter<'_> {
     }
 
     /// Statements for `tail!`, which diverge.
-    pub fn required_method_form(&mut self, plan: &Link, operands: Operands) -> TokenStream {
+    pub fn required_method_form(&mut self, plan: &LinkPlan, operands: Operands) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { call, link, written, .. } = &w.names;
         let (name, turbofish, parameters) =
@@ -34,14 +34,14 @@ impl CallWriter<'_> {
         self.with_receiver_bound(operands, |this, operands| {
             let (receiver, resolve) = (&operands.dead_head, this.resolve(plan, &operands.dead_head));
             let ready = this.ready(&this.packed(None, operands));
-            let (confirm, required, check) = if plan.form == Form::NamedMethod {
+            let (confirm, required, check) = if plan.form == Form::MethodOfSelf {
                 let reaches = this.reaches(receiver, &code!(w=> #link.wanted()));
                 let problem = format!("`tail!` cannot eliminate this call, which does not go to `Self::{}`", name.map(name_of).unwrap_or_default());
                 let advice = "name the method by its path, as in `tail!(Trait::method(self, ..))`";
                 (w.refuse_if(&code!(w=> #reaches.negate()), &problem, advice), this.require(&ready), None)
             } else {
-                // The twin is known. The call as written is there for the compiler's own checks.
-                // Only a plain callee uses `written`, so any type will do for it.
+                // The link always has a twin, so `require` never runs its closure, and nothing reads
+                // the witness `written`. The dead call is there for the compiler's own checks.
                 let check = code!(w=> let (_, #(#parameters,)*) = #call.peek(); let _ = (#receiver).#name #turbofish(#(#parameters),*););
                 (code!(w=> #written.is(&());), code!(w=> #rt::require(#ready, |_| #rt::dead())), Some(w.dead(&check)))
             };
@@ -56,10 +56,10 @@ impl CallWriter<'_> {
         })
     }
 
-    fn resolve(&mut self, plan: &Link, receiver: &TokenStream) -> TokenStream {
+    fn resolve(&mut self, plan: &LinkPlan, receiver: &TokenStream) -> TokenStream {
         let (name, turbofish) = (self.call.name(), self.call.turbofish());
         match plan.form {
-            Form::NamedMethod => self.link_named(plan, &code!(self.w=> Self::#name #turbofish)),
+            Form::MethodOfSelf => self.link_named(plan, &code!(self.w=> Self::#name #turbofish)),
             _ => self.link_unnamed(plan, receiver),
         }
     }

@@ -8,11 +8,11 @@ use super::writer::CallWriter;
 use crate::emit::writer::code;
 use crate::input::syntax::name_of;
 use crate::names::{Hidden, Names};
-use crate::plan::site::{Link, Probe, Way};
+use crate::plan::site::{LinkPlan, Probe, Way};
 
 impl CallWriter<'_> {
     /// For a callee that `path` names. Also binds `callee` to a reference to it.
-    pub fn link_named(&mut self, plan: &Link, path: &TokenStream) -> TokenStream {
+    pub fn link_named(&mut self, plan: &LinkPlan, path: &TokenStream) -> TokenStream {
         let ways: Vec<_> = plan.ways.iter().map(|way| self.named_way(way, path)).collect();
         let (w, rt, Names { callee, way, link, value, returns, .. }) =
             (&self.w, &self.w.rt, &self.w.names);
@@ -59,22 +59,24 @@ impl CallWriter<'_> {
                 by_address_if(code!(w=> #rt::compare(&#in_trait, #callee).__tco_same()))
             }
             (Way::Own, _) => code!(w=> #rt::compare(#own, &#path).__tco_by_loop(#callee)),
-            (Way::Address | Way::Receiver | Way::TraitMember(_), _) => code!(w=> #rt::by_address()),
+            (Way::Address, _) => code!(w=> #rt::by_address()),
+            // These need a receiver, or a caller in a group, so they are closed here.
+            (Way::Receiver, _) | (Way::TraitMember(_), None) => code!(w=> #rt::Plain),
         }
     }
 
     /// For a method that only its `receiver` leads to.
-    pub fn link_unnamed(&mut self, plan: &Link, receiver: &TokenStream) -> TokenStream {
+    pub fn link_unnamed(&mut self, plan: &LinkPlan, receiver: &TokenStream) -> TokenStream {
         let unnamed_way = |way: &Way| match way {
             Way::Twin(_) => self.link_sibling(),
             Way::Provided(probe) => self.link_provided(probe),
             Way::Receiver => self.link_receiver(receiver),
-            // The plan gives a method with no name none of the others.
-            Way::Own
-            | Way::Handler
-            | Way::Address
-            | Way::AnnotatedAddress(_)
-            | Way::TraitMember(_) => self.link_own(),
+            Way::Own => self.link_own(),
+            // These need a path to the callee, so they are closed here.
+            Way::Handler | Way::Address | Way::AnnotatedAddress(_) | Way::TraitMember(_) => {
+                let (w, rt) = (&self.w, &self.w.rt);
+                code!(w=> #rt::Plain)
+            }
         };
         let links: Vec<_> = plan.ways.iter().map(unnamed_way).collect();
         let (w, rt, link) = (&self.w, &self.w.rt, &self.w.names.link);
@@ -120,14 +122,14 @@ impl CallWriter<'_> {
     /// For `tail!(receiver.method(..))`. The receiver's marker says how the method takes it.
     fn link_receiver(&mut self, receiver: &TokenStream) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let (Names { marker, written, .. }, name) =
+        let (Names { marker, wanted, .. }, name) =
             (&w.names, self.call.name().map(name_of).unwrap_or_default());
         let goal = w.names.hidden(Hidden::ReceiverMarker, self.call.name());
         // A method that is not annotated may come before the one whose hidden methods were found.
         let reaches = self
             .sampled(&code!(w=> #rt::walk_all((#receiver).__tco_shared()).start()), Some(&goal));
         let refusal = w.refuse_if(
-            // Through the marker, so that this stays quiet if that was not found.
+            // The first part is always `Yes`. It depends on the marker, so a missing one gives no second error.
             &code!(w=> #marker.has_twin().or(#rt::Yes).and(#reaches.negate())),
             &format!("`tail!` cannot eliminate this call, which goes to a method `{name}` that is not `#[tco]`"),
             "put `#[tco]` on that method's impl or trait, or remove `tail!`",
@@ -135,15 +137,15 @@ impl CallWriter<'_> {
         let find = w.dead(&code! {w=>
             let #marker = (#receiver).#goal();
             #rt::std_or(#marker.is_in_trait().negate());
-            #written.is(&#marker.receives().pick(#rt::Forms {
+            #wanted.is(&#marker.receives().pick(#rt::Forms {
                 shared: (#receiver).__tco_shared(),
                 unique: (#receiver).__tco_unique(),
                 owned: (#receiver).__tco_owned(),
             }));
             #refusal
         });
-        let link = self.link_hidden_method(&quote!(#written));
-        code!(w=> { let #written = #rt::Witness::unknown(); #find #link })
+        let link = self.link_hidden_method(&quote!(#wanted));
+        code!(w=> { let #wanted = #rt::Witness::unknown(); #find #link })
     }
 
     /// `Plain` for the answer `No`. The closure is then given a local type that has the hidden method.

@@ -6,7 +6,7 @@ use quote::quote;
 use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
 use crate::names::Names;
-use crate::plan::site::{Form, Jump, Link, Otherwise};
+use crate::plan::site::{Form, Jump, LinkPlan, Otherwise};
 
 impl CallWriter<'_> {
     /// An expression for the call, from as many `copies` of its operands as the plan asks for.
@@ -29,7 +29,7 @@ impl CallWriter<'_> {
             (_, Jump::Loop) => self.self_loop(caller, operands),
             (_, Jump::ConstLoop) => self.const_loop(caller, copies.remove(0), &operands),
             // The block still has the call's type and does not diverge, so that no lint changes.
-            (_, Jump::Link(link)) if link.otherwise == Otherwise::Impossible => {
+            (_, Jump::Link(link)) if link.otherwise == Otherwise::Unreachable => {
                 let jump = self.jump(operands, &mut copies);
                 code!(w=> ({ if true { #jump } #returns.any() }))
             }
@@ -58,7 +58,12 @@ impl CallWriter<'_> {
 
     /// The eliminated form stands before the `written` call, behind a verdict that is tested first
     /// and inferred last.
-    fn two_forms(&mut self, link: &Link, operands: Operands, written: &Operands) -> TokenStream {
+    fn two_forms(
+        &mut self,
+        link: &LinkPlan,
+        operands: Operands,
+        written: &Operands,
+    ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { is_eliminated, returning, .. } = &w.names;
         let (eliminated, guard) = if link.form == Form::Function {

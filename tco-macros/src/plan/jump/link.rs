@@ -3,15 +3,15 @@
 use crate::input::function::{Function, Home, Receives};
 use crate::input::syntax::same_tokens;
 use crate::plan::graph::{Certainty, Context, Edge};
-use crate::plan::site::{Form, Link, Otherwise};
+use crate::plan::site::{Form, LinkPlan, Otherwise};
 use crate::scan::Call;
 
 pub fn makes_descriptors(function: &Function) -> bool {
     !function.options.local && function.twin_obstacle().is_none()
 }
 
-pub fn ordinary_link(call: &Call) -> Link {
-    Link {
+pub fn ordinary_link(call: &Call) -> LinkPlan {
+    LinkPlan {
         form: Form::Function,
         ways: Vec::new(),
         otherwise: Otherwise::Ordinary,
@@ -41,6 +41,6 @@ pub fn form(context: Context) -> Form {
         || member(context).is_some_and(|edge| is_found_first(&graph.functions[edge.target]))
     {
         true => Form::Function,
-        false => Form::UnnamedMethod,
+        false => Form::MethodOfReceiver,
     }
 }

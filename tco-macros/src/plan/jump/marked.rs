@@ -6,13 +6,13 @@ use crate::input::function::MAX_ARGUMENTS;
 use crate::input::syntax::bare_type;
 use crate::plan::callee::{self, qualifier, Qualifier};
 use crate::plan::graph::Context;
-use crate::plan::site::{Form, Jump, Link, Otherwise, Probe, Site, Way};
+use crate::plan::site::{Form, Jump, LinkPlan, Otherwise, Probe, Site, Way};
 use crate::scan::{Call, Callee};
 
 use super::link::{form, makes_descriptors, member, ordinary_link};
 use super::own::add_own_way;
 
-pub fn marked(context: Context, may_be_own: bool) -> Result<Link, String> {
+pub fn marked(context: Context, may_be_own: bool) -> Result<LinkPlan, String> {
     let Context { function, call, .. } = context;
     let mut link = ordinary_link(call);
     if !makes_descriptors(function) && may_be_own {
@@ -32,7 +32,7 @@ pub fn marked(context: Context, may_be_own: bool) -> Result<Link, String> {
 
 /// Plans a `tail!` in a macro.
 pub fn marked_call(call: &Call) -> Result<Site, String> {
-    let form = if call.is_method() { Form::UnnamedMethod } else { Form::Function };
+    let form = if call.is_method() { Form::MethodOfReceiver } else { Form::Function };
     let link = marked_link(call, callee::probe(None, call, false), false, form)?;
     Ok(Site { jump: Jump::Link(link), sampling: callee::sampling(None, call), ..Site::default() })
 }
@@ -42,20 +42,20 @@ fn marked_link(
     probe: Option<Probe>,
     may_be_own: bool,
     form: Form,
-) -> Result<Link, String> {
+) -> Result<LinkPlan, String> {
     if call.arity > MAX_ARGUMENTS {
         return Err(format!(
             "`tail!` takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"
         ));
     }
-    let link = Link {
+    let link = LinkPlan {
         form,
-        otherwise: Otherwise::Impossible,
+        otherwise: Otherwise::Unreachable,
         owner: owner_in_path(call),
         ..ordinary_link(call)
     };
     if call.is_method() && !call.on_self {
-        return Ok(Link { ways: vec![Way::Receiver], ..link });
+        return Ok(LinkPlan { ways: vec![Way::Receiver], ..link });
     }
     let ways = [
         (!call.is_method()).then_some(Way::Handler),
@@ -63,8 +63,8 @@ fn marked_link(
         may_be_own.then_some(Way::Own),
         Some(Way::Address),
     ];
-    let form = if form == Form::UnnamedMethod { Form::NamedMethod } else { form };
-    Ok(Link { form, ways: ways.into_iter().flatten().collect(), ..link })
+    let form = if form == Form::MethodOfReceiver { Form::MethodOfSelf } else { form };
+    Ok(LinkPlan { form, ways: ways.into_iter().flatten().collect(), ..link })
 }
 
 fn owner_in_path(call: &Call) -> Option<Path> {

@@ -10,7 +10,7 @@ use crate::input::function::Home;
 use crate::plan::callee::{self, qualifier, IsSelf, Qualifier};
 use crate::plan::graph::Context;
 use crate::plan::refuse;
-use crate::plan::site::{Jump, Link, Site};
+use crate::plan::site::{Jump, LinkPlan, Site};
 use crate::scan::{Call, Callee};
 
 use self::link::{form, ordinary_link};
@@ -38,7 +38,7 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
         (own, false) => {
             let may_be_other =
                 !matches!(own, SelfCall::MaybeHidden) && (probes_types || !names_a_type(call));
-            let mut link = Link { form: form(context), ..ordinary_link(call) };
+            let mut link = LinkPlan { form: form(context), ..ordinary_link(call) };
             if may_be_other && !function.options.local && !function.returns_impl_trait() {
                 other_call(context, &mut link, &mut site)?;
             }

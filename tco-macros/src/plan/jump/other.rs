@@ -4,7 +4,7 @@ use crate::input::function::{Function, MAX_ARGUMENTS};
 use crate::input::syntax::{is_capitalised, name_of, same_tokens};
 use crate::plan::callee::{self, qualifier, IsSelf, Qualifier};
 use crate::plan::graph::{can_name_impl, Context, Edge, Exits};
-use crate::plan::site::{Form, Link, Probe, Question, Refusal, Site, Way};
+use crate::plan::site::{Form, LinkPlan, Probe, Question, Refusal, Site, Way};
 use crate::scan::{Call, Callee};
 
 use super::link::{makes_descriptors, member};
@@ -13,7 +13,7 @@ const AS_ORDINARY: &str =
     "to make an ordinary call, bind its result first: `let result = ..; result`";
 const WRITE_TAIL: &str = "write `tail!(..)` around it";
 
-pub fn other_call(context: Context, link: &mut Link, site: &mut Site) -> Result<(), String> {
+pub fn other_call(context: Context, link: &mut LinkPlan, site: &mut Site) -> Result<(), String> {
     let Context { graph, function, call, .. } = context;
     let member = member(context);
     let Some(probe) = callee::probe(Some(function), call, member.is_some()) else {
@@ -56,7 +56,7 @@ pub fn other_call(context: Context, link: &mut Link, site: &mut Site) -> Result<
     link.only_if = only_if;
     if let Some(target) = in_trait {
         link.ways.push(Way::TraitMember(target));
-        link.form = if call.is_method() { Form::NamedMethod } else { Form::Function };
+        link.form = if call.is_method() { Form::MethodOfSelf } else { Form::Function };
     } else if call.turbofish().is_some() {
         link.ways.push(Way::AnnotatedAddress(probe));
     } else {
@@ -97,7 +97,7 @@ fn cannot_name_callee(context: Context, probe: &Probe) -> bool {
 }
 
 /// Plans for the case that a method of `Self` from outside the group is a trait's.
-fn unseen_trait_method(context: Context, probe: Probe, link: &mut Link, site: &mut Site) {
+fn unseen_trait_method(context: Context, probe: Probe, link: &mut LinkPlan, site: &mut Site) {
     let Context { function, call, .. } = context;
     // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
     if call.is_method() && function.trait_path().is_none() {

@@ -4,7 +4,7 @@ use crate::input::function::{Home, MAX_ARGUMENTS};
 use crate::plan::callee::{self, IsSelf};
 use crate::plan::graph::Context;
 use crate::plan::refuse;
-use crate::plan::site::{Form, Jump, Link, Refusal, Site, Way};
+use crate::plan::site::{Form, Jump, LinkPlan, Refusal, Site, Way};
 
 use super::link::makes_descriptors;
 
@@ -63,7 +63,7 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
     }
 }
 
-pub fn add_own_way(context: Context, link: &mut Link) {
+pub fn add_own_way(context: Context, link: &mut LinkPlan) {
     let Context { function, call, .. } = context;
     link.ways.push(Way::Own);
     if call.is_method() {
@@ -71,7 +71,7 @@ pub fn add_own_way(context: Context, link: &mut Link) {
         let is_named = call.on_self
             && matches!(function.home, Home::TraitImpl(..))
             && function.sig().abi.is_none();
-        link.form = if is_named { Form::NamedMethod } else { Form::UnnamedMethod };
+        link.form = if is_named { Form::MethodOfSelf } else { Form::MethodOfReceiver };
         link.receives = function.receives();
     }
 }

@@ -5,7 +5,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Path};
 
-use crate::input::options::NonTail;
+use crate::input::options::Mode;
 use crate::input::syntax::{bare, last_name, name_of, variable};
 use crate::scan::call::{Awaited, Call, Callee, Position, Receiver, AS_VALUE};
 use crate::scan::pointers;
@@ -55,9 +55,8 @@ impl Scanner<'_> {
         };
         let (keyword, mut call, mut boxed) = (awaited.await_token.span, bare(&awaited.base), None);
         // Under `mixed`, the box is how a call is kept ordinary.
-        let function = self
-            .function
-            .filter(|function| is_marked || function.options.non_tail != NonTail::Mixed);
+        let function =
+            self.function.filter(|function| is_marked || function.options.mode != Mode::Mixed);
         if let (Some((pin, inner)), Some(function)) = (box_pin(call), function) {
             let name =
                 self.describe(inner, Position::Tail).and_then(|call| call.name().map(name_of));
