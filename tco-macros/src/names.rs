@@ -57,6 +57,8 @@ names! {
     has_tail: Ident = "__tco_has_tail",
     /// The module of the function that packs the arguments of a self call.
     pack: Ident = "__tco_self",
+    /// The borrow in a receiver whose type is written out.
+    lent: Lifetime = "'__tco_lent",
     again: Lifetime = "'__tco_again",
     returning: Lifetime = "'__tco_return",
     /// The block whose value is the call that takes a heap frame's place.

@@ -57,7 +57,7 @@ pub mod __private {
     };
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
-    pub use crate::probe::identity::{compare, is_in_this_impl, tie};
+    pub use crate::probe::identity::{compare, is_in_this_impl, not_a_variant, tie};
     pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
     pub use crate::probe::receiver::Exactly;
     pub use crate::probe::required::{call_in_macro, require};

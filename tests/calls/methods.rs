@@ -1,7 +1,7 @@
 use std::pin::Pin;
 use std::rc::Rc;
 
-use tco::tco;
+use tco::{tail, tco};
 
 use crate::support::{DEEP, small_stack};
 
@@ -177,4 +177,19 @@ fn assert_still_prints_self() {
         }
     }
     Fuse(2).burn();
+}
+
+#[test]
+fn a_receiver_may_be_an_alias_with_the_methods_lifetime() {
+    struct Walker;
+    type Borrowed<'a> = &'a Walker;
+
+    #[tco]
+    impl Walker {
+        fn walk<'a>(self: &Borrowed<'a>, text: &'a str, left: u32) -> &'a str {
+            if left == 0 { text } else { tail!(self.walk(text, left - 1)) }
+        }
+    }
+
+    assert_eq!(small_stack(|| (&&Walker).walk("end", DEEP)), "end");
 }

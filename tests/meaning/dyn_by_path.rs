@@ -104,3 +104,20 @@ fn the_path_may_start_at_the_dyn_type() {
 
     assert_eq!(small_stack(|| 'x'.tick(DEEP)), 'x');
 }
+
+#[test]
+fn the_dyn_type_may_have_generic_arguments() {
+    #[tco]
+    trait Carry<T> {
+        fn carry(&self, load: T, left: u32) -> T;
+    }
+
+    #[tco]
+    impl Carry<char> for () {
+        fn carry(&self, load: char, left: u32) -> char {
+            if left == 0 { load } else { tail!(<dyn Carry<char>>::carry(self, load, left - 1)) }
+        }
+    }
+
+    assert_eq!(small_stack(|| ().carry('x', DEEP)), 'x');
+}

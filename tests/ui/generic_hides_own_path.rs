@@ -11,6 +11,13 @@ impl Step<T> for () {
     }
 }
 
+#[tco::tco]
+impl Step<T> for u8 {
+    fn step<r#T>(&self, _: u8, load: r#T) -> r#T {
+        load
+    }
+}
+
 fn main() {
     ().step(1, 2);
 }

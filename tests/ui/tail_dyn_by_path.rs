@@ -9,4 +9,16 @@ fn run(state: &dyn Unannotated) -> u32 {
     tail!(Unannotated::step(state))
 }
 
+#[tco]
+trait Convert<T> {
+    fn convert(&self) -> u32;
+}
+
+trait Both: Convert<u8> + Convert<u16> {}
+
+#[tco]
+fn pick(value: &dyn Both) -> u32 {
+    tail!(Convert::<u8>::convert(value))
+}
+
 fn main() {}

@@ -15,7 +15,7 @@ use super::writer::code;
 use super::{macros, rewrite, stack};
 use crate::input::syntax::is_name;
 use crate::names::Names;
-use crate::plan::layout::Place;
+use crate::plan::layout::{Guard, Place};
 
 /// The statements of a function that receives its parameters as `values`.
 pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
@@ -222,7 +222,8 @@ fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenSt
         .shape
         .then(|| w.witness_of(&arguments))
         .map(|witness| code!(w=> let #shape = #witness;));
-    let own = needs.own.then(|| f.name_own(&arguments));
+    let checks_own = layout.has_loop && layout.guard == Guard::NotVariant;
+    let own = (needs.own || checks_own).then(|| f.name_own(&arguments));
     let (pack, witnesses) = (needs.pack.then(|| pack(f)), &needs.witnesses);
     code! {w=>
         use #rt::fallback::*;

@@ -2,10 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::parse_quote;
 
 use super::body;
 use super::call::trait_hash;
-use super::signature::{without_lifetimes, FunctionWriter, PlainSignature};
+use super::signature::{name_receiver_lifetime, without_lifetimes, FunctionWriter, PlainSignature};
 use super::writer::code;
 use crate::input::function::{is_attribute, Home, Receives};
 use crate::input::syntax::is_self_type;
@@ -86,7 +87,7 @@ fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -
     let by_receiver = f.function.receiver_type().map(|receiver| {
         let is_by_value = is_self_type(&receiver) && matches!(f.function.home, Home::Trait(_));
         let bound = is_by_value.then(|| code!(w=> where Self: #rt::Sized));
-        let (name, receiver) = (f.hidden_name(Hidden::ReceiverMarker), without_lifetimes(receiver));
+        let (name, receiver) = (f.hidden_name(Hidden::ReceiverMarker), without_lifetimes(receiver, &f.function.sig().generics));
         code!(w=> #[doc(hidden)] #[inline] #[allow(clippy::boxed_local)] #vis fn #name(self: #receiver) -> #marker #bound { #rt::dead() })
     });
     let name = f.hidden_name(Hidden::Marker);
@@ -96,12 +97,11 @@ fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -
 /// The finder, the twin, and the function that holds the body if that has moved.
 fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
-    let (entry, body, frame) =
-        (f.own_path(), f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
+    let (body, frame) = (f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
     let twin = twin(f, Hidden::Twin, vis, &|values, sealed| match f.layout().place {
         Place::Twin => code!(w=> #body(#(#values,)* #sealed.open())),
         Place::Heap => code!(w=> #rt::continue_on_heap(#frame(#(#values),*), #sealed.open())),
-        _ => code!(w=> #rt::conclude((#(#values,)*), #entry, #sealed.open())),
+        _ => call_entry(f, values, sealed),
     });
     let holder = match f.layout().place {
         Place::Twin => Some(body_function(f)),
@@ -110,6 +110,12 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     };
     let finder = finder(f, vis);
     quote!(#finder #twin #holder)
+}
+
+/// Ends a chain with an ordinary call to the function.
+fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) -> TokenStream {
+    let (w, rt, entry) = (&f.w, &f.w.rt, f.own_path());
+    code!(w=> #rt::conclude((#(#values,)*), *#rt::not_a_variant(&#entry), #sealed.open()))
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.
@@ -121,7 +127,12 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (output, arity, twin) =
         (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
     let input = code!(w=> #signature: #rt::Signature<(#(#receiver,)* #(#others,)*), #output>);
-    let head = f.hidden_signature(Hidden::Find, &input, &code!(w=> #rt::TwinOf));
+    let head = f.hidden_signature(
+        Hidden::Find,
+        &f.function.sig().generics,
+        &input,
+        &code!(w=> #rt::TwinOf),
+    );
     let (attrs, name_own) =
         (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
     code! {w=>
@@ -139,33 +150,42 @@ type TwinBody<'a> = &'a dyn Fn(&[TokenStream], &TokenStream) -> TokenStream;
 /// its receiver also returns a borrow of that, with which the call site shows that it lent no local.
 fn twin(f: &FunctionWriter, role: Hidden, vis: &TokenStream, body: TwinBody) -> TokenStream {
     let (w, rt, sealed) = (&f.w, &f.w.rt, &f.w.names.inside);
-    let PlainSignature { sig, values } = f.plain_signature(false, false);
-    let (inputs, safety, output) = (sig.inputs.iter(), f.safety(), f.return_type());
-    let (mut output, mut body) = (code!(w=> #rt::Done<#output>), body(&values, &quote!(#sealed)));
+    let PlainSignature { mut sig, values } = f.plain_signature(false, false);
+    let (safety, output, sealed) = (f.safety(), f.return_type(), quote!(#sealed));
+    let (mut output, mut body) = (code!(w=> #rt::Done<#output>), body(&values, &sealed));
     if role == Hidden::ReceiverTwin {
-        let is_owned = f.function.receives() == Some(Receives::Owned);
-        let lent = match f.function.receiver_type() {
-            _ if !is_owned => code!(w=> &()),
-            // `Self` may be a reference.
-            Some(receiver) if is_self_type(&receiver) => code!(w=> Self),
-            // So may an alias, whose lifetime cannot be named. The call is then made on the spot.
-            _ => {
-                let (receiver, entry) = (&values[0], f.own_path());
-                body = code! {w=> {
-                    use #rt::fallback::*;
-                    match #rt::Witness::of(&#receiver).__tco_forms().2.0.holds() {
-                        true => #body,
-                        false => #rt::conclude((#(#values,)*), #entry, #sealed.open()),
-                    }
-                }};
-                code!(w=> ())
-            }
+        let (is_owned, fresh) = (f.function.receives() == Some(Receives::Owned), &w.names.lent);
+        let is_pointer =
+            is_owned && f.function.receiver_type().is_some_and(|receiver| !is_self_type(&receiver));
+        // `Self` may be a reference, and what looks like a pointer to it may be an alias of `Self`.
+        // That method may be in a vtable, so its result cannot name `Self`.
+        let lent = if is_pointer {
+            sig.generics.params.insert(0, parse_quote!(#fresh));
+            sig.generics.make_where_clause().predicates.push(parse_quote!(Self: #fresh));
+            code!(w=> &#fresh ())
+        } else if is_owned {
+            code!(w=> Self)
+        } else {
+            let lifetime = name_receiver_lifetime(&mut sig, fresh);
+            code!(w=> &#lifetime ())
         };
+        // An alias may be a reference too, whose lifetime cannot be named. The call is then made on the spot.
+        if is_pointer {
+            let (receiver, on_the_spot) = (&values[0], call_entry(f, &values, &sealed));
+            body = code! {w=> {
+                use #rt::fallback::*;
+                match #rt::Witness::of(&#receiver).__tco_forms().2.0.holds() {
+                    true => #body,
+                    false => #on_the_spot,
+                }
+            }};
+        }
         output = code!(w=> (#output, #rt::Witness<#lent>));
         body = code!(w=> (#body, #rt::Witness::unknown()));
     }
-    let head =
-        f.hidden_signature(role, &code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>), &output);
+    let inputs = sig.inputs.iter();
+    let inputs = code!(w=> #(#inputs,)* #sealed: #rt::Sealed<#safety>);
+    let head = f.hidden_signature(role, &sig.generics, &inputs, &output);
     let attrs = f.hidden_attributes(false);
     code!(w=> #attrs #vis unsafe #head { unsafe { #body } })
 }
@@ -177,6 +197,7 @@ fn body_function(f: &FunctionWriter) -> TokenStream {
     let (inputs, output) = (sig.inputs.iter(), f.return_type());
     let head = f.hidden_signature(
         Hidden::Body,
+        &sig.generics,
         &code!(w=> #(#inputs,)* #inside: #rt::Inside),
         &code!(w=> #rt::Done<#output>),
     );
@@ -191,6 +212,7 @@ fn heap_function(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (inputs, output) = (sig.inputs.iter(), f.return_type());
     let head = f.hidden_signature(
         Hidden::Heap,
+        &sig.generics,
         &code!(w=> #(#inputs,)*),
         &code!(w=> #rt::HeapBody<#rt::future_of!(#output)>),
     );

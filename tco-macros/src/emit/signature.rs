@@ -4,15 +4,15 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    parse_quote, AttrStyle, Attribute, FnArg, Meta, Pat, Path, ReceiverKind, ReturnType, Signature,
-    Token, Type,
+    parse_quote, AttrStyle, Attribute, FnArg, Generics, Lifetime, Meta, Pat, Path, Receiver,
+    ReceiverKind, ReturnType, Signature, Token, Type,
 };
 
 use super::writer::{code, respan, Writer};
 use crate::input::function::{is_attribute, Function, Home};
-use crate::input::syntax::{is_self_type, PRIMITIVE_TYPES};
+use crate::input::syntax::{bare_type, is_self_type, PRIMITIVE_TYPES};
 use crate::names::Hidden;
-use crate::plan::layout::Layout;
+use crate::plan::layout::{Guard, Layout};
 use crate::plan::Plan;
 use crate::scan::Survey;
 
@@ -69,16 +69,16 @@ impl FunctionWriter<'_> {
         PlainSignature { sig, values }
     }
 
-    /// `fn name(inputs) -> output` for a hidden function, with the function's generics.
+    /// `fn name(inputs) -> output` for a hidden function.
     pub fn hidden_signature(
         &self,
         role: Hidden,
+        generics: &Generics,
         inputs: &TokenStream,
         output: &TokenStream,
     ) -> TokenStream {
         let (sig, rt, name) = (self.function.sig(), &self.w.rt, self.hidden_name(role));
-        let (generics, bounds) =
-            (&sig.generics, sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates));
+        let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let needs_sized = matches!(self.function.home, Home::Trait(_)) && passes_self_by_value(sig);
         let sized = needs_sized.then(|| code!(self.w=> Self: #rt::Sized));
         code!(self.w=> fn #name #generics(#inputs) -> #output where #(#bounds,)* #sized)
@@ -160,11 +160,15 @@ impl FunctionWriter<'_> {
     /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
     pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
         let (w, rt, own, path) = (&self.w, &self.w.rt, &self.w.names.own, self.own_path());
+        let reference = match self.layout().guard {
+            Guard::NotVariant => code!(w=> #rt::not_a_variant(&#path)),
+            _ => code!(w=> &#path),
+        };
         let tie = self
             .function
             .takes_impl_trait()
             .then(|| w.dead(&code!(w=> #rt::tie(&#arguments, *#own);)));
-        code!(w=> #[allow(deprecated)] let #own = &#path; #tie)
+        code!(w=> #[allow(deprecated)] let #own = #reference; #tie)
     }
 
     /// The function's visibility, which the compiler should not lint a second time.
@@ -262,15 +266,41 @@ impl VisitMut for InferOpaque {
     }
 }
 
-/// A type without the lifetimes of its references, which may be the method's own.
-pub fn without_lifetimes(mut ty: Type) -> Type {
-    struct Elide;
-    impl VisitMut for Elide {
+/// A receiver's type without the lifetimes of its references, or any that the method declares.
+pub fn without_lifetimes(mut ty: Type, generics: &Generics) -> Type {
+    struct Elide<'a>(&'a Generics);
+    impl VisitMut for Elide<'_> {
         fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
             reference.lifetime = None;
             visit_mut::visit_type_reference_mut(self, reference);
         }
+
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            if self.0.lifetimes().any(|param| param.lifetime == *lifetime) {
+                *lifetime = parse_quote!('_);
+            }
+        }
     }
-    Elide.visit_type_mut(&mut ty);
+    Elide(generics).visit_type_mut(&mut ty);
     ty
+}
+
+/// The lifetime of a receiver such as `self: &Alias`, which becomes `fresh` if it has no name.
+/// Elision would pass over that receiver, and pick another parameter's.
+pub fn name_receiver_lifetime(sig: &mut Signature, fresh: &Lifetime) -> Option<Lifetime> {
+    let Some(FnArg::Receiver(Receiver { kind: ReceiverKind::Typed(_, ty), .. })) =
+        sig.inputs.first_mut()
+    else {
+        return None;
+    };
+    let Type::Reference(mut reference) = bare_type(ty).clone() else {
+        return None;
+    };
+    let lifetime = reference.lifetime.filter(|name| name.ident != "_").unwrap_or_else(|| {
+        sig.generics.params.insert(0, parse_quote!(#fresh));
+        fresh.clone()
+    });
+    reference.lifetime = Some(lifetime.clone());
+    **ty = Type::Reference(reference);
+    Some(lifetime)
 }

@@ -78,8 +78,11 @@ fn call_again(
         callee = code!(w=> #rt::relabel::<#pointer, #pointer>(#own));
     }
     let may_be_another = f.layout().stack_check == StackCheck::CallAgain
-        && function.is_alone
-        && (function.is_free() || function.may_be_in_trait_impl());
+        && match function.home {
+            Home::Module => function.is_alone,
+            Home::UnseenImpl | Home::Inherent(_) => true,
+            Home::TraitImpl(..) | Home::Trait(_) => function.has_macro_in_trait_path(),
+        };
     let is_this_one = if may_be_another {
         code!(w=> #rt::is_in_this_impl(&#own, || ()))
     } else {

@@ -226,17 +226,22 @@ impl Function {
 
     /// One with the name of a free function, or of a type in the path of a method's trait.
     pub fn generic_that_hides_own_path(&self) -> Option<&Ident> {
-        self.generic_names().into_iter().find(|name| {
+        self.generic_names().into_iter().find(|generic| {
+            let name = name_of(generic);
             let is_name =
-                |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == *name);
+                |token: &TokenTree| matches!(token, TokenTree::Ident(word) if name_of(word) == name);
             let mut is_qualified = false;
             let starts_path = &mut |rest: &[TokenTree]| {
                 !std::mem::replace(&mut is_qualified, is_punct(rest.first(), ':'))
                     && is_name(&rest[0])
             };
-            self.is_free() && **name == self.sig().ident
-                || any_token(self.trait_path(), starts_path)
+            self.is_free() && name == self.name || any_token(self.trait_path(), starts_path)
         })
+    }
+
+    /// A macro there may expand to a name that one of the method's generic parameters hides.
+    pub fn has_macro_in_trait_path(&self) -> bool {
+        any_token(self.trait_path(), &mut |rest| is_punct(rest.first(), '!'))
     }
 
     pub fn is_generic(&self) -> bool {

@@ -57,6 +57,8 @@ pub enum Guard {
     NotShadowed,
     /// The same for a method that is annotated alone. Known to the optimiser.
     InThisImpl,
+    /// In an inherent impl: no variant of the enum has the name. If one does, the method panics.
+    NotVariant,
 }
 
 /// What the hidden items say of a function.
@@ -160,6 +162,7 @@ impl Layout {
                 Home::TraitImpl(..) => Guard::NotShadowed,
                 // Hidden methods would not compile in a trait impl.
                 _ if function.may_be_in_trait_impl() && !has_own_items => Guard::InThisImpl,
+                Home::Inherent(_) | Home::UnseenImpl if !function.is_const() => Guard::NotVariant,
                 _ => Guard::None,
             },
         }

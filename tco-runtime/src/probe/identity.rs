@@ -33,6 +33,19 @@ impl<Known, Written> Different for Comparison<Known, Written> {}
 /// Infers the generics of a function, `impl Trait` included, from its arguments.
 pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 
+/// Panics if `method`, which is `Self::name`, is a variant of an enum. That takes the path from a
+/// method of its name, and only the compiler's name for it, which ends in a brace, tells them apart.
+#[inline(always)]
+pub fn not_a_variant<Method>(method: &Method) -> &Method {
+    let name = type_name::<Method>();
+    if let [.., b'}'] = name.as_bytes() {
+        panic!(
+            "the variant `{name}` hides the `#[tco]` method of the same name; rename one of them"
+        )
+    }
+    method
+}
+
 /// Whether `method`, which is `Self::name`, is the method in which `closure` is written.
 ///
 /// An attribute on a lone method cannot see that it is in a trait impl, where the path may find an
@@ -41,13 +54,20 @@ pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 #[inline(always)]
 pub fn is_in_this_impl<Method, Closure>(_method: &Method, closure: Closure) -> bool {
     let (method, closure) = (type_name::<Method>(), type_name_of_val(&closure));
-    closure.starts_with(method) || method.starts_with('<') && is_in_distant_impl(method, closure)
+    // Anything else after the method's name is another item, nested in its body.
+    let is_closure = |rest: &str| {
+        rest.as_bytes().chunks(CLOSURE.len()).all(|segment| segment == CLOSURE.as_bytes())
+    };
+    closure.strip_prefix(method).is_some_and(is_closure)
+        || method.starts_with('<') && is_in_distant_impl(method, closure)
 }
+
+const CLOSURE: &str = "::{{closure}}";
 
 /// An impl in the module of neither its type nor its trait names the method `<Type as Trait>::name`,
 /// and a closure in it `module::<impl Trait for Type>::name::{{closure}}`.
 fn is_in_distant_impl(method: &str, closure: &str) -> bool {
-    let closure = closure.trim_end_matches("::{{closure}}");
+    let closure = closure.trim_end_matches(CLOSURE);
     // Generic arguments may hold these separators too, so each is tried.
     let fits = |(ty, rest): (&str, &str)| {
         splits(rest, ">::").any(|(in_trait, name)| {

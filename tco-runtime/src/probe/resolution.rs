@@ -57,7 +57,7 @@ pub struct Step<T: ?Sized, Rest>(PhantomData<T>, Rest);
 macro_rules! reborrowed {
     ($($Wanted:ty),*) => {$(
         impl<T: Reference> Start<$Wanted, T, BEFORE> {
-            pub fn start(&self) -> Walk<No> {
+            pub fn __tco_start(&self) -> Walk<No> {
                 dead()
             }
         }
@@ -67,19 +67,19 @@ macro_rules! reborrowed {
 reborrowed!(&T, &mut T);
 
 impl<Wanted, T: ?Sized + Fits<Wanted>> Start<Wanted, T, 0> {
-    pub fn start(&self) -> Walk<Yes> {
+    pub fn __tco_start(&self) -> Walk<Yes> {
         dead()
     }
 }
 
 impl<Wanted, T: ?Sized + Deref<Target: Fits<Wanted>>> Start<Wanted, T, 1> {
-    pub fn start(&self) -> Walk<Step<T, Yes>> {
+    pub fn __tco_start(&self) -> Walk<Step<T, Yes>> {
         dead()
     }
 }
 
 impl<Wanted, T: ?Sized + Deref<Target: Deref<Target: Fits<Wanted>>>> Start<Wanted, T, 2> {
-    pub fn start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
+    pub fn __tco_start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
         dead()
     }
 }
@@ -90,7 +90,7 @@ impl<Wanted, T> Start<Wanted, T, 3>
 where
     T: ?Sized + Deref<Target: Deref<Target: Deref<Target: Fits<Wanted>>>>,
 {
-    pub fn start(&self) -> Walk<ThreeSteps<T>> {
+    pub fn __tco_start(&self) -> Walk<ThreeSteps<T>> {
         dead()
     }
 }
@@ -99,7 +99,7 @@ where
 pub struct Walk<Steps>(PhantomData<Steps>);
 
 impl Walk<No> {
-    pub fn start(&self) -> Self {
+    pub fn __tco_start(&self) -> Self {
         dead()
     }
 }
@@ -196,19 +196,19 @@ impl<T: ?Sized> Deref for Everything<T, 1> {
 }
 
 impl<T: ?Sized + Deref<Target: Deref>> Everything<T, 2> {
-    pub fn start(&self) -> Walk<ThreeSteps<T>> {
+    pub fn __tco_start(&self) -> Walk<ThreeSteps<T>> {
         dead()
     }
 }
 
 impl<T: ?Sized + Deref> Everything<T, 1> {
-    pub fn start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
+    pub fn __tco_start(&self) -> Walk<Step<T, Step<Inner<T>, Yes>>> {
         dead()
     }
 }
 
 impl<T: ?Sized> Everything<T, 0> {
-    pub fn start(&self) -> Walk<Step<T, Yes>> {
+    pub fn __tco_start(&self) -> Walk<Step<T, Yes>> {
         dead()
     }
 }

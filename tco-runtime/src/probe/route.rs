@@ -97,7 +97,7 @@ impl<A, R, F> Open<A, R, F, R> for ByAddress {
     }
 }
 
-impl<A, O, Own, R> Open<A, O, Own, R> for ByLoop<Own> {
+impl<A, O, Own, HasAddress, R> Open<A, O, Own, R> for ByLoop<Own, HasAddress> {
     type Target = Again;
     type CanFail = No;
     type IsStatic = Yes;

@@ -5,7 +5,7 @@
 
 use core::marker::PhantomData;
 
-use super::answer::{Plain, Witness};
+use super::answer::{No, Plain, Witness};
 use super::link::Link;
 use super::way::{ByLoop, ByTwin, Signature, TwinOf};
 use crate::chain::arguments::{Arguments, Counts, MethodArguments};
@@ -73,11 +73,8 @@ fn link_twin<A: Arguments, O, S: Safety>(
     (Link::new(ByTwin { twin, identity: None, _signature: signature }, (), twin), S::REQUIREMENT)
 }
 
-/// A link to the caller itself, which takes `A` and returns `O`.
-///
-/// # Safety
-/// It has no address, so it must not go to `require`.
+/// A link to the caller itself, which takes `A` and returns `O`. Its way never uses the address.
 #[inline(always)]
-pub unsafe fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<()>, A, O, ()> {
+pub fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<(), No>, A, O, ()> {
     Link::new(ByLoop(PhantomData), (), || ())
 }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
-use super::identity::Comparison;
+use super::identity::{Comparison, not_a_variant};
 use crate::address::call::Address;
 use crate::address::handler::Handler;
 use crate::chain::arguments::{Arguments, Counts};
@@ -61,8 +61,8 @@ pub fn genuine<T: Finding>(finding: T) -> T {
 
 impl TwinOf {
     /// # Safety
-    /// `twin` must be the twin of `function`. `_entry` is that function again, which shows that its
-    /// path has not led to something else, such as an enum's variant.
+    /// `twin` must be the twin of `function`, unless that is an enum's variant. `_entry` is `function`
+    /// again, so that a variant with another signature is refused at compile time.
     #[inline(always)]
     pub unsafe fn new<A: Arguments, R, Safety, F>(
         _: impl Counts<A>,
@@ -70,7 +70,7 @@ impl TwinOf {
         _entry: A::Entry<R>,
         twin: A::Twin<R, Safety>,
     ) -> Self {
-        TwinOf(Identity::of(function), A::twin_code(twin))
+        TwinOf(Identity::of(not_a_variant(function)), A::twin_code(twin))
     }
 
     #[inline(always)]
@@ -141,11 +141,12 @@ pub fn by_address() -> Found<ByAddress> {
     Found(ByAddress(None, PhantomData))
 }
 
-/// The caller's own loop, provided that the callee proves to be of the type `Own`.
-pub struct ByLoop<Own>(pub(crate) Invariant<Own>);
+/// The caller's own loop, provided that the callee proves to be of the type `Own`. `tail!` falls back
+/// on the link's address, so it can take this way only if that is real.
+pub struct ByLoop<Own, HasAddress = Yes>(pub(crate) Invariant<(Own, HasAddress)>);
 
-impl<Own> Copy for ByLoop<Own> {}
-impl<Own> Clone for ByLoop<Own> {
+impl<Own, HasAddress> Copy for ByLoop<Own, HasAddress> {}
+impl<Own, HasAddress> Clone for ByLoop<Own, HasAddress> {
     fn clone(&self) -> Self {
         *self
     }

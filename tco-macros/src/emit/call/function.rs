@@ -77,15 +77,21 @@ impl CallWriter<'_> {
             (&self.w, &self.w.rt, &self.w.names);
         let (marker, hash) =
             (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(owner));
+        // The hidden method is called as a method, which cannot choose among a trait's instances.
+        let picks_instance = owner.segments.iter().any(|segment| !segment.arguments.is_none());
+        let (can_redirect, advice) = match picks_instance {
+            true => (code!(w=> #rt::No), "leave out the trait's generic arguments; to make an ordinary call, remove `tail!`"),
+            false => (code!(w=> #verdict.any()), "put `#[tco]` on the trait; if this is no trait's method, bind the path to a variable first"),
+        };
         let is_in_module =
             owner.segments.len() > 1 && !is_capitalised(&name_of(&owner.segments[0].ident));
         let (colon, segments) =
             (owner.leading_colon, owner.segments.iter().map(|segment| w.own(&segment.ident)));
         let import = is_in_module.then(|| code!(w=> use #colon #(#segments)::* as _;));
         let refusal = w.refuse_if(
-            &code!(w=> #value.and(#verdict.any().negate())),
+            &code!(w=> #value.and(#can_redirect.negate())),
             "`tail!` cannot eliminate this call by path on what may be a `dyn` receiver",
-            "put `#[tco]` on the trait; if this is no trait's method, bind the path to a variable first",
+            advice,
         );
         let infer = w.dead(&code! {w=>
             trait #fallback { fn #marker(&self) -> #rt::NoMarker { #rt::dead() } }

@@ -58,7 +58,10 @@ impl CallWriter<'_> {
         let (w, rt, target) = (self.w.clone(), self.w.rt.clone(), &caller.group[member]);
         let owner = target.owner_seen_from(caller.function).to_token_stream();
         let wanted = Type::Verbatim(replace_self_type(
-            target.receiver_type().map(without_lifetimes).to_token_stream(),
+            target
+                .receiver_type()
+                .map(|ty| without_lifetimes(ty, &target.sig().generics))
+                .to_token_stream(),
             &owner,
         ));
         let is_computed = self.call.receiver().is_some_and(|receiver| receiver.is_computed);

@@ -88,7 +88,7 @@ impl CallWriter<'_> {
         let (w, rt, returns) = (&self.w, &self.w.rt, &self.w.names.returns);
         let (arguments, output) =
             (w.witness_of(&arguments), w.witness_of(&code!(w=> #returns.any())));
-        code!(w=> unsafe { #rt::link_own(#arguments, #output) })
+        code!(w=> #rt::link_own(#arguments, #output))
     }
 
     fn link_sibling(&self) -> TokenStream {
@@ -126,8 +126,10 @@ impl CallWriter<'_> {
             (&w.names, self.call.name().map(name_of).unwrap_or_default());
         let goal = w.names.hidden(Hidden::ReceiverMarker, self.call.name());
         // A method that is not annotated may come before the one whose hidden methods were found.
-        let reaches = self
-            .sampled(&code!(w=> #rt::walk_all((#receiver).__tco_shared()).start()), Some(&goal));
+        let reaches = self.sampled(
+            &code!(w=> #rt::walk_all((#receiver).__tco_shared()).__tco_start()),
+            Some(&goal),
+        );
         let refusal = w.refuse_if(
             // The first part is always `Yes`. It depends on the marker, so a missing one gives no second error.
             &code!(w=> #marker.has_twin().or(#rt::Yes).and(#reaches.negate())),

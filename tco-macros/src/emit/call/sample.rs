@@ -13,7 +13,7 @@ impl CallWriter<'_> {
     pub fn reaches(&mut self, receiver: &TokenStream, wanted: &TokenStream) -> TokenStream {
         let (w, rt, written) = (&self.w, &self.w.rt, &self.w.names.written);
         let start =
-            code!(w=> { #written.is(&(#receiver)); #rt::walk_to(#wanted, #written).start() });
+            code!(w=> { #written.is(&(#receiver)); #rt::walk_to(#wanted, #written).__tco_start() });
         self.sampled(&start, None)
     }
 

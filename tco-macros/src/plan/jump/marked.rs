@@ -1,6 +1,6 @@
 //! Plans a `tail!`, which is eliminated or refused, and never ordinary.
 
-use syn::{Path, Type, TypeParamBound};
+use syn::{Path, PathArguments, Type, TypeParamBound};
 
 use crate::input::function::MAX_ARGUMENTS;
 use crate::input::syntax::bare_type;
@@ -78,10 +78,13 @@ fn owner_in_path(call: &Call) -> Option<Path> {
         let Type::TraitObject(object) = bare_type(&qself.ty) else {
             return None;
         };
-        return object.bounds.iter().find_map(|bound| match bound {
+        let mut owner = object.bounds.iter().find_map(|bound| match bound {
             TypeParamBound::Trait(bound) => Some(bound.path.clone()),
             _ => None,
-        });
+        })?;
+        // They belong to the type here, and choose no other impl than a method call would.
+        owner.segments.last_mut()?.arguments = PathArguments::None;
+        return Some(owner);
     }
     let mut owner = path.path.clone();
     owner.segments.pop();
