@@ -191,5 +191,5 @@ fn a_receiver_may_be_an_alias_with_the_methods_lifetime() {
         }
     }
 
-    assert_eq!(small_stack(|| (&&Walker).walk("end", DEEP)), "end");
+    assert_eq!(small_stack(|| Walker::walk(&&Walker, "end", DEEP)), "end");
 }
