@@ -43,8 +43,9 @@ impl Segment {
         let visit = Visit { outer: window::make_current(inner) };
         corosensei::on_stack(&mut self.memory, || {
             // This may allocate, so it waits until there is room.
-            let _in_use = InUse::new(inner);
+            let in_use = InUse::new(inner);
             body();
+            in_use.end();
         });
         drop(visit);
         if growth != Growth::Fixed {

@@ -1,7 +1,6 @@
 //! Which stack the thread is on, and the window of addresses in which a call needs no more.
 
 use core::cell::Cell;
-use core::mem::ManuallyDrop;
 use std::vec::Vec;
 
 use super::bounds;
@@ -47,18 +46,23 @@ std::thread_local! {
     static WINDOW: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
     static CURRENT: Cell<Extent> = const { Cell::new(Extent::UNKNOWN) };
     static THREAD: Cell<Option<Extent>> = const { Cell::new(None) };
-    /// The segments in use, oldest first. A coroutine leaves one and comes back with no notice.
-    static LIVE: Cell<ManuallyDrop<Vec<Extent>>> = const { Cell::new(ManuallyDrop::new(Vec::new())) };
 }
 
-fn with_live<R>(action: impl FnOnce(&mut Vec<Extent>) -> R) -> R {
-    let mut live = ManuallyDrop::into_inner(LIVE.take());
-    let result = action(&mut live);
-    // An empty list is freed here, in place of a destructor.
-    if !live.is_empty() {
-        LIVE.set(ManuallyDrop::new(live));
-    }
-    result
+std::thread_local! {
+    /// The segments in use, oldest first. A coroutine leaves one and comes back with no notice.
+    static LIVE: Cell<Vec<Extent>> = const { Cell::new(Vec::new()) };
+}
+
+/// `None` late in a thread's end. A segment that is not found then passes for another library's stack.
+#[inline(always)]
+fn with_live<R>(action: impl FnOnce(&mut Vec<Extent>) -> R) -> Option<R> {
+    LIVE.try_with(|cell| {
+        let mut live = cell.take();
+        let result = action(&mut live);
+        cell.set(live);
+        result
+    })
+    .ok()
 }
 
 /// Lets [`locate`] find a segment, until this is dropped.
@@ -69,11 +73,20 @@ impl InUse {
         with_live(|live| live.push(segment));
         InUse(segment)
     }
+
+    /// A drop that usually makes no call. One would stay in the processor's ring of return
+    /// addresses, and slow all the returns of the recursion that led to this segment.
+    #[inline(always)]
+    pub fn end(self) {
+        if let Some(Some(_)) = with_live(|live| live.pop_if(|newest| *newest == self.0)) {
+            core::mem::forget(self);
+        }
+    }
 }
 
 impl Drop for InUse {
     fn drop(&mut self) {
-        with_live(|live| live.iter().rposition(|other| *other == self.0).map(|at| live.remove(at)));
+        with_live(|live| live.retain(|other| *other != self.0));
     }
 }
 
@@ -92,6 +105,7 @@ pub fn fail_next_check() {
 }
 
 /// Returns the stack that was current.
+#[inline(always)]
 pub fn make_current(stack: Extent) -> Extent {
     WINDOW.set((stack.low, stack.top - stack.low));
     CURRENT.replace(stack)
@@ -102,7 +116,7 @@ pub fn locate() -> Option<Extent> {
     let stack = Some(CURRENT.get())
         .filter(Extent::is_running)
         .or_else(|| Some(thread_stack()).filter(Extent::is_running))
-        .or_else(|| with_live(|live| live.iter().copied().rfind(Extent::is_running)))?;
+        .or_else(|| with_live(|live| live.iter().copied().rfind(Extent::is_running))?)?;
     make_current(stack);
     Some(stack)
 }
