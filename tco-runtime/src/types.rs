@@ -11,9 +11,15 @@ pub type Invariant<T> = PhantomData<fn(T) -> T>;
 pub struct Identity(TypeId);
 
 impl Identity {
+    /// For a value that is passed on: a debug build moves one of more than four words by a call.
+    #[inline(always)]
+    pub fn lazy<F>(_: &F) -> fn() -> Self {
+        Self::of::<F>
+    }
+
     /// `TypeId::of`, for types with lifetimes too. The optimiser makes it a constant.
     #[inline(always)]
-    pub fn of<F>(_: &F) -> Self {
+    pub fn of<F>() -> Self {
         trait Identified {
             fn id(&self) -> TypeId
             where

@@ -46,7 +46,7 @@ impl<A, O> Signature<A, O> {
 
 /// A function and its twin, as the function's finder returns them. User code can write a finder of
 /// its own, but only pass on a true pair.
-pub struct TwinOf(Identity, Code);
+pub struct TwinOf(fn() -> Identity, Code);
 
 /// What a finder may return. No other crate can name this trait.
 pub trait Finding {}
@@ -70,7 +70,7 @@ impl TwinOf {
         _entry: A::Entry<R>,
         twin: A::Twin<R, Safety>,
     ) -> Self {
-        TwinOf(Identity::of(not_a_variant(function)), A::twin_code(twin))
+        TwinOf(Identity::lazy(not_a_variant(function)), A::twin_code(twin))
     }
 
     #[inline(always)]
@@ -110,7 +110,7 @@ impl Plain {
 /// may belong to another function that the callee hides.
 pub struct ByTwin<A, O> {
     pub(crate) twin: Code,
-    pub(crate) identity: Option<Identity>,
+    pub(crate) identity: Option<fn() -> Identity>,
     pub(crate) _signature: Signature<A, O>,
 }
 
@@ -124,9 +124,9 @@ impl<A, O> Clone for ByTwin<A, O> {
 impl<A, O> ByTwin<A, O> {
     /// The twin, unless it is another function's.
     #[inline(always)]
-    pub(crate) fn twin_of<F>(self, callee: &F) -> Option<Code> {
+    pub(crate) fn twin_of<F>(self, _: &F) -> Option<Code> {
         match self.identity {
-            Some(known) if known != Identity::of(callee) => None,
+            Some(known) if known() != Identity::of::<F>() => None,
             _ => Some(self.twin),
         }
     }
