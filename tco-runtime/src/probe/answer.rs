@@ -28,7 +28,7 @@ pub const fn any<T>() -> T {
 ///
 /// # Safety
 /// `T` and `U` must differ in nothing else, and the value must be valid for as long as it is used.
-#[inline(always)]
+#[inline]
 pub const unsafe fn relabel<T, U>(value: T) -> U {
     // SAFETY: the caller's promise.
     unsafe { core::mem::transmute_copy(&ManuallyDrop::new(value)) }
@@ -39,7 +39,7 @@ pub const unsafe fn relabel<T, U>(value: T) -> U {
 pub struct Plain;
 
 impl Plain {
-    #[inline(always)]
+    #[inline]
     pub fn or<Other>(self, other: Other) -> Other {
         other
     }
@@ -52,44 +52,44 @@ pub struct Yes;
 pub struct No;
 
 impl Yes {
-    #[inline(always)]
+    #[inline]
     pub fn or<A>(self, _: A) -> Yes {
         Yes
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn and<A>(self, other: A) -> A {
         other
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn negate(self) -> No {
         No
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn choose<A, B>(self, if_yes: A, _: B) -> A {
         if_yes
     }
 }
 
 impl No {
-    #[inline(always)]
+    #[inline]
     pub fn or<A>(self, other: A) -> A {
         other
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn and<A>(self, _: A) -> No {
         No
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn negate(self) -> Yes {
         Yes
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn choose<A, B>(self, _: A, if_no: B) -> B {
         if_no
     }
@@ -123,22 +123,22 @@ impl<T: ?Sized> Clone for Witness<T> {
 }
 
 impl<T: ?Sized> Witness<T> {
-    #[inline(always)]
+    #[inline]
     pub const fn unknown() -> Self {
         Witness(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn of(_: &T) -> Self {
         Witness(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn is(self, _: &T) {}
 }
 
 impl<T> Witness<T> {
-    #[inline(always)]
+    #[inline]
     pub const fn pass(self, value: T) -> T {
         value
     }
@@ -148,7 +148,7 @@ impl<T> Witness<T> {
     }
 
     /// The value of a zero-sized type.
-    #[inline(always)]
+    #[inline]
     pub fn value(self) -> T
     where
         T: Default,
@@ -157,7 +157,7 @@ impl<T> Witness<T> {
     }
 
     /// Makes `body` an `FnOnce` that returns a `T`.
-    #[inline(always)]
+    #[inline]
     pub fn returned_by<F: FnOnce() -> T>(self, body: F) -> F {
         body
     }
@@ -170,13 +170,13 @@ impl<T> Witness<T> {
 
 /// An answer can be used before the code that infers it.
 impl<A: Answer> Witness<A> {
-    #[inline(always)]
+    #[inline]
     pub const fn holds(self) -> bool {
         A::GATE.is_some()
     }
 
     /// Diverges for `No`, which makes what follows dead code.
-    #[inline(always)]
+    #[inline]
     pub const fn gate(self) -> A::Gate {
         match A::GATE {
             Some(gate) => gate,
@@ -187,7 +187,7 @@ impl<A: Answer> Witness<A> {
 
 /// For the eliminated form in a `const fn`, which must type-check for any other callee too.
 impl Witness<Yes> {
-    #[inline(always)]
+    #[inline]
     pub const fn keep<T>(self, value: T) -> T {
         value
     }
@@ -200,13 +200,13 @@ impl Witness<No> {
 }
 
 /// The value of a zero-sized type, which `_` would return if it were called.
-#[inline(always)]
+#[inline]
 pub fn infer<T: Default>(_: impl FnOnce() -> T) -> T {
     T::default()
 }
 
 /// Evaluates two expressions in one statement, to the end of which the temporaries of both live.
-#[inline(always)]
+#[inline]
 pub fn second<T>((): (), value: T) -> T {
     value
 }

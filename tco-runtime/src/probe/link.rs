@@ -25,12 +25,12 @@ impl<Way: Copy, A, O, F: Copy> Clone for Link<Way, A, O, F> {
 }
 
 impl<Way, A, O, F> Link<Way, A, O, F> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(way: Way, callee: F, entry: Code) -> Self {
         Link { way, callee, entry, types: PhantomData }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn or<Other>(self, _: Other) -> Self {
         self
     }
@@ -38,7 +38,7 @@ impl<Way, A, O, F> Link<Way, A, O, F> {
 
 impl<Way> Found<Way> {
     /// A callee as a value. A plain one need not be a function, so a site only lends it.
-    #[inline(always)]
+    #[inline]
     pub fn copy<F: Copy>(self, callee: &F) -> F {
         *callee
     }
@@ -46,7 +46,7 @@ impl<Way> Found<Way> {
     /// # Safety
     /// `entry` must be `callee`. A link can run it, so the site must also call it in a form that the
     /// compiler checks for `unsafe`.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn link<A: Arguments, O, F>(
         self,
         _: impl Counts<A>,
@@ -61,7 +61,7 @@ impl<Way> Found<Way> {
 pub struct Packed<A, O>(pub(crate) A, Invariant<O>);
 
 impl<A, O> From<A> for Packed<A, O> {
-    #[inline(always)]
+    #[inline]
     fn from(arguments: A) -> Self {
         Packed(arguments, PhantomData)
     }
@@ -69,7 +69,7 @@ impl<A, O> From<A> for Packed<A, O> {
 
 impl<Way, A: Arguments, O, F> Link<Way, A, O, F> {
     /// What a site calls in place of the callee: it takes the same arguments, and only packs them.
-    #[inline(always)]
+    #[inline]
     pub fn stand_in<Callee>(self, _: Callee) -> A::Function<Packed<A, O>> {
         A::packer()
     }
@@ -77,17 +77,17 @@ impl<Way, A: Arguments, O, F> Link<Way, A, O, F> {
 
 /// For a plain callee, the stand-in is the callee itself, so the site makes the call as it is written.
 impl Plain {
-    #[inline(always)]
+    #[inline]
     pub fn copy<F>(self, _: &F) {}
 
     /// # Safety
     /// None is needed; this has the signature of the other case.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn link<Count>(self, _: Count, (): (), (): ()) -> Plain {
         Plain
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn stand_in<Callee>(self, callee: Callee) -> Callee {
         callee
     }
@@ -98,7 +98,7 @@ impl Plain {
 impl<Way, A, O, F: Callable<A>> Link<Way, A, O, F> {
     /// Coercion to a pointer relates generic parameters only as subtypes. A closure gets its
     /// signature from a bound only if they are equal, which this makes them.
-    #[inline(always)]
+    #[inline]
     pub fn __tco_match_bounds(self) -> Self {
         self
     }
@@ -109,7 +109,7 @@ pub struct Expecting<L, R>(L, PhantomData<R>);
 
 impl<Way, A, R, F> Expecting<Link<Way, A, R, F>, Witness<R>> {
     /// The arguments are checked against what the return type implies, as in the real call.
-    #[inline(always)]
+    #[inline]
     pub fn __tco_match_result(self) -> Link<Way, A, R, F> {
         self.0
     }
@@ -119,7 +119,7 @@ impl<Way, A, R, F> Expecting<Link<Way, A, R, F>, Witness<R>> {
 macro_rules! coercible {
     ($($Pointer:ty),*) => {$(
         impl<T: ?Sized> Witness<$Pointer> {
-            #[inline(always)]
+            #[inline]
             pub fn __tco_expecting<L>(self, link: L) -> Expecting<L, ()> {
                 Expecting(link, PhantomData)
             }
@@ -134,17 +134,17 @@ coercible!(alloc::boxed::Box<T>, alloc::rc::Rc<T>);
 coercible!(alloc::sync::Arc<T>, core::pin::Pin<alloc::boxed::Box<T>>);
 
 pub trait Unchanged: Sized {
-    #[inline(always)]
+    #[inline]
     fn __tco_match_twin(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn __tco_match_bounds(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn __tco_expecting<L>(self, link: L) -> Expecting<L, Self> {
         Expecting(link, PhantomData)
     }
@@ -157,7 +157,7 @@ pub trait OtherResult<L> {
 }
 
 impl<L, R> OtherResult<L> for Expecting<L, R> {
-    #[inline(always)]
+    #[inline]
     fn __tco_match_result(self) -> L {
         self.0
     }

@@ -23,22 +23,22 @@ pub type NoMarker = Marker<No, No, No, Owned>;
 impl<H: Default, C: Default, T: Default, Receives: Default, const TRAIT: u64>
     Marker<H, C, T, Receives, TRAIT>
 {
-    #[inline(always)]
+    #[inline]
     pub fn has_twin(&self) -> H {
         H::default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn continues_chain(&self) -> C {
         C::default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_in_trait(&self) -> T {
         T::default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn receives(&self) -> Receives {
         Receives::default()
     }
@@ -49,7 +49,7 @@ impl<H: Default, C: Default, T: Default, Receives: Default, const TRAIT: u64>
 }
 
 impl<H, C, T, Receives, const TRAIT: u64> Default for Marker<H, C, T, Receives, TRAIT> {
-    #[inline(always)]
+    #[inline]
     fn default() -> Self {
         Marker(PhantomData)
     }
@@ -65,7 +65,7 @@ macro_rules! receives {
 
         impl $Kind {
             /// The one of a receiver's three forms that such a method takes.
-            #[inline(always)]
+            #[inline]
             pub fn pick<S, U, O>(self, forms: Forms<S, U, O>) -> $Picked {
                 forms.$picked
             }
@@ -94,7 +94,7 @@ pub trait Unmarked {
         NoMarker::default()
     }
 
-    #[inline(always)]
+    #[inline]
     fn __tco_find(_: Signature<(), ()>) -> Plain {
         Plain
     }
@@ -114,5 +114,5 @@ impl StdOr for Yes {}
 impl StdOr for No {}
 
 /// Fails to compile if the answer is `No` and there is no `std`.
-#[inline(always)]
+#[inline]
 pub fn std_or(_: impl StdOr) {}

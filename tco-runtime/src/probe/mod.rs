@@ -7,6 +7,9 @@
 //! ([`way`]), what its signature is ([`link`], [`unnamed`]), for a method whether the call really resolves to it
 //! ([`resolution`], [`receiver`]), and with the arguments in hand what to do ([`route`],
 //! [`required`]).
+//!
+//! These functions are `#[inline]`, not `inline(always)`: in a debug build, each copy would add its
+//! own slots to the caller's frame.
 
 pub mod answer;
 pub mod hazard;

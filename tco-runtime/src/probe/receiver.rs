@@ -11,12 +11,12 @@ use crate::chain::arguments::MethodArguments;
 
 /// Borrows a receiver with method-call syntax, which adds no reference to one that is there.
 pub trait Borrow {
-    #[inline(always)]
+    #[inline]
     fn __tco_shared(&self) -> &Self {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn __tco_unique(&mut self) -> &mut Self {
         self
     }
@@ -30,7 +30,7 @@ pub trait Reborrow<'a, T: ?Sized> {
 }
 
 impl<'a, T: ?Sized> Reborrow<'a, T> for &'a mut T {
-    #[inline(always)]
+    #[inline]
     fn __tco_shared(self) -> &'a T {
         self
     }
@@ -38,7 +38,7 @@ impl<'a, T: ?Sized> Reborrow<'a, T> for &'a mut T {
 
 /// Moves a receiver. An unsized one is borrowed instead, so that an unused form still compiles.
 pub trait Move: Sized {
-    #[inline(always)]
+    #[inline]
     fn __tco_owned(self) -> Self {
         self
     }
@@ -57,7 +57,7 @@ pub trait Becomes<Wanted> {
 }
 
 impl<T> Becomes<T> for T {
-    #[inline(always)]
+    #[inline]
     fn convert(self) -> T {
         self
     }
@@ -66,7 +66,7 @@ impl<T> Becomes<T> for T {
 macro_rules! dereferenced {
     ($($Pointer:ty $(: $Bound:ident)?),*) => {$(
         impl<T $(: $Bound)?> Becomes<T> for $Pointer {
-            #[inline(always)]
+            #[inline]
             fn convert(self) -> T {
                 *self
             }
@@ -90,7 +90,7 @@ pub struct Skip;
 impl<Wanted> Coerce<Wanted> {
     pub const NEW: (Witness<Yes>, Self) = (Witness::unknown(), Coerce(PhantomData));
 
-    #[inline(always)]
+    #[inline]
     pub fn take(self, receiver: Wanted) -> Option<Wanted> {
         Some(receiver)
     }
@@ -99,7 +99,7 @@ impl<Wanted> Coerce<Wanted> {
 impl<Wanted> Convert<Wanted> {
     pub const NEW: (Witness<Yes>, Self) = (Witness::unknown(), Convert(PhantomData));
 
-    #[inline(always)]
+    #[inline]
     pub fn take(self, receiver: impl Becomes<Wanted>) -> Option<Wanted> {
         Some(receiver.convert())
     }
@@ -119,14 +119,14 @@ type Live<Form> = (Witness<Yes>, Form);
 // Each `__tco_forms` gives the shared, the unique and the owned form, with whether it is live.
 
 impl<'a, T: ?Sized> Witness<&'a T> {
-    #[inline(always)]
+    #[inline]
     pub fn __tco_forms(self) -> (Live<Coerce<&'a T>>, Skipped, Skipped) {
         (Coerce::NEW, Skip::NEW, Skip::NEW)
     }
 }
 
 impl<'a, T: ?Sized> Witness<&'a mut T> {
-    #[inline(always)]
+    #[inline]
     pub fn __tco_forms(self) -> (Skipped, Live<Coerce<&'a mut T>>, Skipped) {
         (Skip::NEW, Coerce::NEW, Skip::NEW)
     }
@@ -139,7 +139,7 @@ impl Witness<Nothing> {
 }
 
 pub trait ByValue<Wanted>: Sized {
-    #[inline(always)]
+    #[inline]
     fn __tco_forms(self) -> (Skipped, Skipped, Live<Convert<Wanted>>) {
         (Skip::NEW, Skip::NEW, Convert::NEW)
     }
@@ -152,19 +152,19 @@ pub type Exactly<T> = Signature<T, ()>;
 
 impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The type of the method's receiver.
-    #[inline(always)]
+    #[inline]
     pub fn wanted(self) -> Witness<A::Receiver> {
         Witness::unknown()
     }
 
     /// The types of the other arguments.
-    #[inline(always)]
+    #[inline]
     pub fn rest(self) -> Exactly<A::Rest> {
         Signature::unknown()
     }
 
     /// What a site calls the method on: its own type, whose method of that name packs the arguments.
-    #[inline(always)]
+    #[inline]
     pub fn receiver_stand_in<Written: ?Sized, Packer>(
         self,
         _: Witness<Written>,
@@ -173,18 +173,18 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
         packer
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn found(self) -> Witness<Yes> {
         Witness::unknown()
     }
 
     /// For `deep`, which makes the call itself.
-    #[inline(always)]
+    #[inline]
     pub fn unpack<Expected>(self, _: Witness<Expected>, packed: Packed<A, O>) -> A {
         packed.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn join(self, receiver: Option<A::Receiver>, rest: A::Rest) -> Packed<A, O> {
         Packed::from(A::join(receiver.unwrap_or_else(|| dead()), rest))
     }
@@ -199,7 +199,7 @@ impl Plain {
         dead()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn found(self) -> Witness<No> {
         Witness::unknown()
     }

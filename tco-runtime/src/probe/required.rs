@@ -23,7 +23,7 @@ pub trait SameAs<R> {
 impl<R> SameAs<R> for R {
     type Then<C> = C;
 
-    #[inline(always)]
+    #[inline]
     fn then<C>(call: C) -> C {
         call
     }
@@ -38,7 +38,7 @@ pub trait Required<F> {
 impl<A, O, F> Required<F> for ByTwin<A, O> {
     type IsStatic = Yes;
 
-    #[inline(always)]
+    #[inline]
     fn twin(self, callee: &F) -> Option<Code> {
         self.twin_of(callee)
     }
@@ -47,7 +47,7 @@ impl<A, O, F> Required<F> for ByTwin<A, O> {
 impl<IsKnown, F> Required<F> for ByAddress<IsKnown> {
     type IsStatic = IsKnown;
 
-    #[inline(always)]
+    #[inline]
     fn twin(self, _: &F) -> Option<Code> {
         self.0
     }
@@ -56,14 +56,14 @@ impl<IsKnown, F> Required<F> for ByAddress<IsKnown> {
 impl<Own, F> Required<F> for ByLoop<Own> {
     type IsStatic = Yes;
 
-    #[inline(always)]
+    #[inline]
     fn twin(self, _: &F) -> Option<Code> {
         None
     }
 }
 
 /// The descriptor of a `tail!`. `_site` calls the callee; see `Address`.
-#[inline(always)]
+#[inline]
 pub fn require<
     Way: Required<F, IsStatic: StdOr + Answer>,
     A,
@@ -84,7 +84,7 @@ pub fn require<
 impl<A, O> MethodLink<A, O> {
     /// Sends a call on a `dyn` receiver through the trait's hidden method. Its own address is that
     /// of a shim, which no entry answers to.
-    #[inline(always)]
+    #[inline]
     pub fn redirect<Site>(
         self,
         mut call: Call<Address<A, O, Site>, A>,
@@ -95,7 +95,7 @@ impl<A, O> MethodLink<A, O> {
 }
 
 impl Plain {
-    #[inline(always)]
+    #[inline]
     pub fn redirect<C>(self, call: C) -> C {
         call
     }

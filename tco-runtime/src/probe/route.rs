@@ -53,7 +53,7 @@ pub struct Ready<Way, A, O, F, R>(
 );
 
 impl<Way, A, O, F> Link<Way, A, O, F> {
-    #[inline(always)]
+    #[inline]
     pub fn with<Count, E: Returning>(
         self,
         _: (Count, E),
@@ -78,7 +78,7 @@ impl<A: Arguments, R, F> Open<A, R, F, R> for ByTwin<A, R> {
     type CanFail = Yes;
     type IsStatic = Yes;
 
-    #[inline(always)]
+    #[inline]
     fn target(self, callee: &F, _: Code) -> Option<Twin<A, R>> {
         // SAFETY: it is the callee's twin; see `Found::link` for the callee's requirements.
         self.twin_of(callee).map(|twin| unsafe { Twin::new(twin) })
@@ -90,7 +90,7 @@ impl<A, R, F> Open<A, R, F, R> for ByAddress {
     type CanFail = No;
     type IsStatic = No;
 
-    #[inline(always)]
+    #[inline]
     fn target(self, _: &F, entry: Code) -> Option<Address<A, R>> {
         // SAFETY: it is the callee's address; see `Found::link` for the callee's requirements.
         Some(unsafe { Address::new(entry, None) })
@@ -102,7 +102,7 @@ impl<A, O, Own, HasAddress, R> Open<A, O, Own, R> for ByLoop<Own, HasAddress> {
     type CanFail = No;
     type IsStatic = Yes;
 
-    #[inline(always)]
+    #[inline]
     fn target(self, _: &Own, _: Code) -> Option<Again> {
         Some(Again)
     }
@@ -116,7 +116,7 @@ macro_rules! conditional {
             type CanFail = $CanFail;
             type IsStatic = Way::IsStatic;
 
-            #[inline(always)]
+            #[inline]
             fn target(self, callee: &F, entry: Code) -> Option<Way::Target> {
                 self.1.target(callee, entry).filter(|_| $holds(self.0))
             }
@@ -130,7 +130,7 @@ conditional! {
 }
 
 impl<Way, A, O, F, R> Ready<Way, A, O, F, R> {
-    #[inline(always)]
+    #[inline]
     pub fn only_if<Condition>(self, condition: Condition) -> Ready<(Condition, Way), A, O, F, R> {
         let Ready(Link { way, callee, entry, .. }, arguments, _) = self;
         Ready(Link::new((condition, way), callee, entry), arguments, PhantomData)
@@ -139,14 +139,14 @@ impl<Way, A, O, F, R> Ready<Way, A, O, F, R> {
 
 impl<A, O, F, R> Ready<ByTwin<A, O>, A, O, F, R> {
     /// Changes nothing, but gives a generic twin the generics of the callee.
-    #[inline(always)]
+    #[inline]
     pub fn __tco_match_twin(self) -> Self {
         self
     }
 }
 
 impl<Way: Open<A, O, F, R>, A, O, F, R> Ready<Way, A, O, F, R> {
-    #[inline(always)]
+    #[inline]
     #[expect(clippy::type_complexity, reason = "an alias would take as many parameters")]
     pub fn __tco_route(self) -> Route<Call<Way::Target, A>, Way::CanFail, F, A, No, O>
     where
@@ -168,7 +168,7 @@ pub trait Ordinary {
 impl<Way, A, O, F, R> Ordinary for Ready<Way, A, O, F, R> {
     type Route = Route<NoCall<A>, Yes, F, A, No, O>;
 
-    #[inline(always)]
+    #[inline]
     fn __tco_route(self) -> Self::Route {
         Route::Packed(Witness::unknown(), self.0.callee, self.1)
     }
@@ -178,14 +178,14 @@ impl<Way, A, O, F, R> Ordinary for Ready<Way, A, O, F, R> {
 pub struct Returned<Count, T>(T, PhantomData<Count>);
 
 impl Plain {
-    #[inline(always)]
+    #[inline]
     pub fn with<Count, E: Expects<T>, T>(self, _: (Count, E), value: T) -> Returned<Count, T> {
         Returned(value, PhantomData)
     }
 }
 
 impl<Count, T> Returned<Count, T> {
-    #[inline(always)]
+    #[inline]
     pub fn only_if<Condition>(self, _: Condition) -> Self {
         self
     }
@@ -201,7 +201,7 @@ impl<Count: Blank, T> Ordinary for Returned<Count, T> {
         T,
     >;
 
-    #[inline(always)]
+    #[inline]
     fn __tco_route(self) -> Self::Route {
         Route::Returned(Witness::unknown(), self.0)
     }
@@ -209,7 +209,7 @@ impl<Count: Blank, T> Ordinary for Returned<Count, T> {
 
 impl<Descriptor, P, F, A, R, Value> Route<Descriptor, P, F, A, R, Value> {
     /// For a method, whose site makes an ordinary call without coming here.
-    #[inline(always)]
+    #[inline]
     pub fn eliminated(self) -> Descriptor {
         match self {
             Route::Eliminated(call) => call,
@@ -219,12 +219,12 @@ impl<Descriptor, P, F, A, R, Value> Route<Descriptor, P, F, A, R, Value> {
 }
 
 impl<Target, A> Call<Target, A> {
-    #[inline(always)]
+    #[inline]
     pub fn is_eliminated(&self) -> Yes {
         Yes
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn gate(&self) {}
 
     /// For dead code, which asks about the types of the arguments.
@@ -232,7 +232,7 @@ impl<Target, A> Call<Target, A> {
         dead()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn arguments(self) -> A {
         self.arguments
     }

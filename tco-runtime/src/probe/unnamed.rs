@@ -31,7 +31,7 @@ pub type MethodLink<A, O> = Link<ByTwin<A, O>, A, O, ()>;
 impl TwinOf {
     /// # Safety
     /// The site must call the requirement, outside any `unsafe` block of its own.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn link_method<A: Arguments, O, S: Safety>(
         self,
         signature: Signature<A, O>,
@@ -44,7 +44,7 @@ impl TwinOf {
 impl Plain {
     /// # Safety
     /// None is needed; this has the signature of the other case.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn link_method(self, _: Signature<(), ()>, (): ()) -> (Plain, fn()) {
         (Plain, Safe::REQUIREMENT)
     }
@@ -54,7 +54,7 @@ impl Plain {
 ///
 /// # Safety
 /// As for [`TwinOf::link_method`], and the closure must lend the method none of its variables.
-#[inline(always)]
+#[inline]
 pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     _: impl Counts<A>,
     _: Witness<A::Receiver>,
@@ -63,7 +63,7 @@ pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     link_twin::<A, O, S>(Signature::unknown(), twin)
 }
 
-#[inline(always)]
+#[inline]
 fn link_twin<A: Arguments, O, S: Safety>(
     signature: Signature<A, O>,
     twin: A::Twin<O, S>,
@@ -74,7 +74,7 @@ fn link_twin<A: Arguments, O, S: Safety>(
 }
 
 /// A link to the caller itself, which takes `A` and returns `O`. Its way never uses the address.
-#[inline(always)]
+#[inline]
 pub fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<(), No>, A, O, ()> {
     Link::new(ByLoop(PhantomData), (), || ())
 }

@@ -15,7 +15,7 @@ use crate::types::{Identity, Invariant};
 pub struct Found<Way>(pub(crate) Way);
 
 impl<Way> Found<Way> {
-    #[inline(always)]
+    #[inline]
     pub fn or<Other>(self, _: Other) -> Self {
         self
     }
@@ -33,7 +33,7 @@ impl<A, O> Clone for Signature<A, O> {
 }
 
 impl<A, O> Signature<A, O> {
-    #[inline(always)]
+    #[inline]
     pub const fn unknown() -> Self {
         Signature(PhantomData)
     }
@@ -54,7 +54,7 @@ impl Finding for TwinOf {}
 impl Finding for Plain {}
 
 /// Keeps a forged finder from supplying the `unsafe` methods that a site goes on to call.
-#[inline(always)]
+#[inline]
 pub fn genuine<T: Finding>(finding: T) -> T {
     finding
 }
@@ -63,7 +63,7 @@ impl TwinOf {
     /// # Safety
     /// `twin` must be the twin of `function`, unless that is an enum's variant. `_entry` is `function`
     /// again, so that a variant with another signature is refused at compile time.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn new<A: Arguments, R, Safety, F>(
         _: impl Counts<A>,
         function: &F,
@@ -73,7 +73,7 @@ impl TwinOf {
         TwinOf(Identity::lazy(not_a_variant(function)), A::twin_code(twin))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn by_twin<A, O>(self, signature: Signature<A, O>) -> Found<ByTwin<A, O>> {
         Found(ByTwin { twin: self.1, identity: Some(self.0), _signature: signature })
     }
@@ -82,7 +82,7 @@ impl TwinOf {
     ///
     /// # Safety
     /// `entry` must be `callee`.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn address<A: Arguments, O, F>(
         self,
         signature: Signature<A, O>,
@@ -95,14 +95,14 @@ impl TwinOf {
 }
 
 impl Plain {
-    #[inline(always)]
+    #[inline]
     pub fn by_twin(self, _: Signature<(), ()>) -> Plain {
         Plain
     }
 
     /// # Safety
     /// None is needed; this has the signature of the other case.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn address<F>(self, _: Signature<(), ()>, _: F, _: F) {}
 }
 
@@ -123,7 +123,7 @@ impl<A, O> Clone for ByTwin<A, O> {
 
 impl<A, O> ByTwin<A, O> {
     /// The twin, unless it is another function's.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn twin_of<F>(self, _: &F) -> Option<Code> {
         match self.identity {
             Some(known) if known() != Identity::of::<F>() => None,
@@ -136,7 +136,7 @@ impl<A, O> ByTwin<A, O> {
 #[derive(Clone, Copy)]
 pub struct ByAddress<IsKnown = No>(pub(crate) Option<Code>, PhantomData<IsKnown>);
 
-#[inline(always)]
+#[inline]
 pub fn by_address() -> Found<ByAddress> {
     Found(ByAddress(None, PhantomData))
 }
@@ -155,14 +155,14 @@ impl<Own, HasAddress> Clone for ByLoop<Own, HasAddress> {
 impl<Own> Comparison<Own, Own> {
     /// The comparison has fixed the generics of one mention of the callee. `_` is another, whose
     /// arguments can still show it to be a different instance.
-    #[inline(always)]
+    #[inline]
     pub fn __tco_by_loop<F>(self, _: &F) -> Found<ByLoop<Own>> {
         Found(ByLoop(PhantomData))
     }
 }
 
 pub trait NotOwn<Written>: Sized {
-    #[inline(always)]
+    #[inline]
     fn __tco_by_loop(self, _: &Written) -> Plain {
         Plain
     }
@@ -174,14 +174,14 @@ impl<Own, Written> NotOwn<Written> for Comparison<Own, Written> {}
 pub struct Value<F>(pub F);
 
 impl<F: Copy> Value<&F> {
-    #[inline(always)]
+    #[inline]
     pub fn __tco_copied(self) -> Value<F> {
         Value(*self.0)
     }
 }
 
 impl<F: Copy> Value<Handler<F>> {
-    #[inline(always)]
+    #[inline]
     pub fn __tco_by_handler(self) -> (Found<ByAddress<Yes>>, F) {
         (Found(ByAddress(self.0.twin, PhantomData)), *self.0)
     }
@@ -193,12 +193,12 @@ pub trait Bare<F> {
 }
 
 impl<F> Bare<F> for Value<F> {
-    #[inline(always)]
+    #[inline]
     fn __tco_copied(self) -> Self {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn __tco_by_handler(self) -> (Plain, F) {
         (Plain, self.0)
     }
