@@ -58,7 +58,9 @@ pub mod __private {
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
     pub use crate::probe::identity::{compare, is_in_this_impl, not_a_variant, tie};
-    pub use crate::probe::marker::{Forms, Marker, Name, NoMarker, Owned, Shared, Unique, std_or};
+    pub use crate::probe::marker::{
+        Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, std_or,
+    };
     pub use crate::probe::receiver::Exactly;
     pub use crate::probe::required::{call_in_macro, require};
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};

@@ -160,3 +160,25 @@ fn large_arguments_cross_segments_intact() {
     }
     assert_eq!(small_thread(|| count((DEPTH / 10, [0; 256]))), DEPTH / 5);
 }
+
+#[test]
+fn a_unit_struct_as_a_pattern_is_dropped_once() {
+    thread_local!(static DROPS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    struct Permit;
+    impl Drop for Permit {
+        fn drop(&mut self) {
+            DROPS.set(DROPS.get() + 1);
+        }
+    }
+    #[tco(grow)]
+    fn grows(Permit: Permit) -> u32 {
+        DROPS.get()
+    }
+    #[tco]
+    fn loops(Permit: Permit, again: bool) -> u32 {
+        if again { loops(Permit, false) } else { DROPS.get() }
+    }
+
+    assert_eq!((grows(Permit), DROPS.take()), (0, 1));
+    assert_eq!((loops(Permit, true), DROPS.take()), (1, 2));
+}

@@ -148,3 +148,25 @@ fn a_plain_generic_function_hides_an_annotated_one_from_a_method() {
 
     assert_eq!([0, 1, 2].map(|way| Asker.ask(way)), [(0, "block"), (1, "block"), (2, "module")]);
 }
+
+#[test]
+fn an_item_may_hide_a_generic_parameter() {
+    #[tco]
+    fn width<T>(widen: bool) -> usize {
+        if widen {
+            type T = u32;
+            return width::<T>(false);
+        }
+        size_of::<T>()
+    }
+    #[tco]
+    fn level<const N: u8>(raise: bool) -> u8 {
+        if raise {
+            const N: u8 = 9;
+            return level::<N>(false);
+        }
+        N
+    }
+
+    assert_eq!((width::<u8>(true), level::<0>(true)), (4, 9));
+}

@@ -15,6 +15,7 @@ mod large_groups;
 mod link_section;
 mod namesakes;
 mod nested_arguments;
+mod receivers;
 mod self_in_macros;
 #[path = "../support/mod.rs"]
 mod support;

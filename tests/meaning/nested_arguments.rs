@@ -119,3 +119,25 @@ fn marked_calls_through_a_pointer_nest() {
 
     assert_eq!(small_stack(|| hop(DEEP)), "landed");
 }
+
+#[test]
+fn a_variable_is_read_before_a_later_argument_changes_it() {
+    struct Echo;
+    #[tco]
+    impl Echo {
+        fn echo(&self, to: &Echo, mut n: u32, stop: bool) -> u32 {
+            if stop {
+                return n;
+            }
+            to.echo(to, n, {
+                n += 1;
+                if n > 5 {
+                    return to.echo(to, 0, n > 6 || return to.echo(to, 1, true));
+                }
+                true
+            })
+        }
+    }
+
+    assert_eq!(Echo.echo(&Echo, 3, false), 3);
+}

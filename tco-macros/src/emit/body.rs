@@ -179,10 +179,17 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
         .map(|show| code!(w=> #show let _ = #rt::ManuallyDrop::new(#next_round.1);));
     let release_self = release_self(f);
     let proof = release_self.as_ref().map(|_| {
-        let call = code!(w=> unsafe { (*#own)(#(#next),*) });
+        // A `const fn` cannot check that its path is no variant's, but a method call finds none.
+        let call = match (&next[..], f.function.is_const()) {
+            ([receiver, rest @ ..], true) => {
+                let (name, turbofish) = (w.own(&f.function.sig().ident), f.turbofish());
+                code!(w=> unsafe { #receiver.#name #turbofish(#(#rest),*) })
+            }
+            _ => code!(w=> unsafe { (*#own)(#(#next),*) }),
+        };
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
         let result = returned(f, result);
-        code!(w=> #[allow(unreachable_code)] if false { return #result; })
+        code!(w=> #[allow(unreachable_code, deprecated)] if false { return #result; })
     });
     code!(w=> #first loop { #show_hint #again: { #inner } #[allow(unreachable_code)] { #release_self #proof } })
 }

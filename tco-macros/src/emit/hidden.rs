@@ -71,7 +71,8 @@ fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
     let receives = match f.function.receives() {
         Some(Receives::Shared) => code!(w=> #rt::Shared),
         Some(Receives::Unique) => code!(w=> #rt::Unique),
-        _ => code!(w=> #rt::Owned),
+        Some(Receives::Owned) => code!(w=> #rt::Owned),
+        None => code!(w=> #rt::NoReceiver),
     };
     if let Home::Trait(path) = &f.function.home {
         let hash = trait_hash(path);

@@ -8,7 +8,7 @@ use syn::{Attribute, Block, Expr, ExprBreak, ExprMacro, Macro, StmtMacro, Token}
 use super::call::{self, CallWriter, Needs, Operands};
 use super::signature::FunctionWriter;
 use super::writer::code;
-use crate::input::syntax::bare;
+use crate::input::syntax::{bare, last_name, mentions};
 use crate::scan::take_tag;
 
 pub fn body(f: &FunctionWriter, mut block: Block, needs: &mut Needs) -> Block {
@@ -146,9 +146,10 @@ impl Rewriter<'_> {
             self.f.w.at(call.ends.0).names,
             call.receiver().is_none_or(|receiver| !receiver.is_computed),
         );
+        let must_bind: Vec<_> =
+            (0..operands.len()).map(|at| must_bind(&operands[at], &operands[at + 1..])).collect();
         let numbered = operands.iter_mut().enumerate().skip(usize::from(is_place));
-        let evaluated = numbered
-            .filter(|(_, operand)| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_)));
+        let evaluated = numbered.filter(|(number, _)| must_bind[*number]);
         let bind = |(number, operand): (usize, &mut Expr)| {
             let variable = names.numbered("operand", number).into_token_stream();
             (
@@ -187,5 +188,17 @@ impl Rewriter<'_> {
             macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }
         });
         quote_spanned!(span=> #name!(#((#values)),*))
+    }
+}
+
+/// A path or a closure stays in the call, to reborrow or to infer, unless a `later` operand could
+/// change the value that it takes.
+fn must_bind(operand: &Expr, later: &[Expr]) -> bool {
+    let is_evaluated = |operand: &&Expr| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_));
+    let mut later = later.iter().filter(is_evaluated);
+    match bare(operand) {
+        Expr::Path(path) => later.any(|other| mentions(other, &last_name(&path.path))),
+        Expr::Closure(closure) => closure.capture.is_some() && later.next().is_some(),
+        _ => true,
     }
 }

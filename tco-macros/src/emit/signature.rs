@@ -10,7 +10,7 @@ use syn::{
 
 use super::writer::{code, respan, Writer};
 use crate::input::function::{is_attribute, Function, Home};
-use crate::input::syntax::{bare_type, is_self_type, PRIMITIVE_TYPES};
+use crate::input::syntax::{bare_type, is_self_type, may_be_constant, PRIMITIVE_TYPES};
 use crate::names::Hidden;
 use crate::plan::layout::{Guard, Layout};
 use crate::plan::Plan;
@@ -57,7 +57,9 @@ impl FunctionWriter<'_> {
             }
             FnArg::Typed(typed) => {
                 let name = match &*typed.pat {
-                    Pat::Ident(pattern) if keeps_names => pattern.ident.clone(),
+                    Pat::Ident(pattern) if keeps_names && !may_be_constant(pattern) => {
+                        pattern.ident.clone()
+                    }
                     _ => w.names.numbered("argument", index),
                 };
                 *typed.pat = Pat::Verbatim(name.to_token_stream());

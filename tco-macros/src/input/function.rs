@@ -4,12 +4,13 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{
-    parse_quote, Attribute, Block, FnArg, GenericArgument, GenericParam, Generics, Item, Path,
-    PathArguments, ReceiverKind, ReturnType, Safety, Signature, Token, Type, TypePath, Visibility,
+    parse_quote, Attribute, Block, Expr, FnArg, GenericArgument, GenericParam, Generics, Item,
+    Path, PathArguments, ReceiverKind, ReturnType, Safety, Signature, Stmt, Token, Type, TypePath,
+    Visibility,
 };
 
 use super::options::{Mode, Options};
-use super::syntax::{any_token, bare_type, is_punct, last_name, mentions, name_of};
+use super::syntax::{any_token, bare, bare_type, is_punct, last_name, mentions, name_of, variable};
 
 /// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
 pub const MAX_ARGUMENTS: usize = 32;
@@ -242,6 +243,15 @@ impl Function {
     /// A macro there may expand to a name that one of the method's generic parameters hides.
     pub fn has_macro_in_trait_path(&self) -> bool {
         any_token(self.trait_path(), &mut |rest| is_punct(rest.first(), '!'))
+    }
+
+    /// Whether the body is one method call on `self`, with only variables as its arguments.
+    pub fn only_forwards(&self) -> bool {
+        let statements = self.source.body.as_ref().map(|body| &body.stmts[..]);
+        let Some([Stmt::Expr(only, _)]) = statements else { return false };
+        matches!(bare(only), Expr::MethodCall(call)
+            if variable(&call.receiver).is_some_and(|name| name == "self")
+                && call.args.iter().all(|argument| variable(argument).is_some()))
     }
 
     pub fn is_generic(&self) -> bool {

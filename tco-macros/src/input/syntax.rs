@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Macro, Pat, Path, Token, Type};
+use syn::{Expr, Macro, Pat, PatIdent, Path, Token, Type};
 
 pub const PRIMITIVE_TYPES: &[&str] = &[
     "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
@@ -87,7 +87,12 @@ pub fn bare_type(ty: &Type) -> &Type {
 
 /// Whether a pattern moves the whole value into one variable.
 pub fn is_name(pattern: &Pat) -> bool {
-    matches!(pattern, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none())
+    matches!(pattern, Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() && !may_be_constant(name))
+}
+
+/// Such a pattern may be a unit struct, which binds nothing.
+pub fn may_be_constant(pattern: &PatIdent) -> bool {
+    is_capitalised(&name_of(&pattern.ident))
 }
 
 /// The variable that an expression is, if it is only a name.

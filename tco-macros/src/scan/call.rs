@@ -1,15 +1,12 @@
 //! A call, as the scan finds it.
 
-use proc_macro2::{Ident, Span, TokenTree};
+use proc_macro2::{Ident, Span};
 use quote::quote;
-use syn::{
-    AngleBracketedGenericArguments, Error, Expr, ExprMethodCall, ExprPath, Path, PathArguments,
-    UnOp,
-};
+use syn::{AngleBracketedGenericArguments, Error, Expr, ExprPath, Path, PathArguments};
 
 use super::pointers::Pointer;
+use super::receiver::Receiver;
 use super::scope::Binding;
-use crate::input::syntax::{any_token, bare, is_punct, mentions};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Position {
@@ -42,48 +39,6 @@ pub enum Callee {
     Value,
 }
 
-/// How a method's receiver is written.
-#[derive(Clone, Copy)]
-pub struct Receiver {
-    pub is_variable: bool,
-    /// Whether it is a value and not a place, so that it can be evaluated once and bound.
-    pub is_computed: bool,
-    /// Whether borrowing it after the arguments does what a two-phase borrow does.
-    pub can_be_borrowed_last: bool,
-}
-
-impl Receiver {
-    pub fn of(call: &ExprMethodCall) -> Self {
-        let (receiver, arguments) = (bare(&call.receiver), &call.args);
-        let is_assigned = |rest: &[TokenTree]| match rest {
-            [TokenTree::Ident(name), next, after, ..] => {
-                is_punct(Some(next), '=')
-                    && !is_punct(Some(after), '=')
-                    && !is_punct(Some(after), '>')
-                    && mentions(receiver, &name.to_string())
-            }
-            _ => false,
-        };
-        Receiver {
-            is_variable: matches!(receiver, Expr::Path(_)),
-            is_computed: !(is_simple_place(receiver)
-                || matches!(receiver, Expr::Field(_) | Expr::Index(_) | Expr::Macro(_))
-                || matches!(receiver, Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)))),
-            can_be_borrowed_last: is_simple_place(receiver)
-                && !any_token(arguments, &mut |rest| is_assigned(rest)),
-        }
-    }
-}
-
-fn is_simple_place(expr: &Expr) -> bool {
-    match bare(expr) {
-        Expr::Path(_) => true,
-        Expr::Field(field) => is_simple_place(&field.base),
-        Expr::Unary(unary) => matches!(unary.op, UnOp::Deref(_)) && is_simple_place(&unary.expr),
-        _ => false,
-    }
-}
-
 /// The `.await` after a tail call in an `async fn`.
 pub struct Awaited {
     pub keyword: Span,
@@ -112,6 +67,8 @@ pub struct Call {
     pub is_in_tokens: bool,
     /// Whether a macro in an enclosing block could define an item of the callee's name.
     pub may_be_hidden: bool,
+    /// Whether an item in the body has the name of one of the function's generic parameters.
+    pub has_hidden_generics: bool,
     /// Whether an argument is written with `&`.
     pub lends: bool,
     /// Whether an argument may make a temporary that an ordinary call would drop after a local.
@@ -138,6 +95,7 @@ impl Call {
             is_in_macro: false,
             is_in_tokens: false,
             may_be_hidden: false,
+            has_hidden_generics: false,
             lends: false,
             has_late_temporaries: false,
             guards: Vec::new(),

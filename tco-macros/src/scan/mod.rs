@@ -6,6 +6,7 @@
 mod body;
 mod call;
 mod pointers;
+mod receiver;
 mod scope;
 mod survey;
 mod temporaries;

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Item, Macro, Pat, PatIdent, Stmt, UseTree};
+use syn::{Expr, Item, ItemEnum, ItemType, ItemUnion, Macro, Pat, PatIdent, Stmt, UseTree};
 
 use super::pointers::Origin;
 use crate::input::syntax::{any_token, is_capitalised, is_transparent_macro, last_name, name_of};
@@ -115,6 +115,11 @@ impl Scope {
                 Stmt::Item(Item::Const(item)) => self.bind(&item.ident, Binding::InnerItem),
                 Stmt::Item(Item::Static(item)) => self.bind(&item.ident, Binding::InnerItem),
                 Stmt::Item(Item::Struct(item)) => self.bind(&item.ident, Binding::InnerItem),
+                Stmt::Item(
+                    Item::Type(ItemType { ident, .. })
+                    | Item::Enum(ItemEnum { ident, .. })
+                    | Item::Union(ItemUnion { ident, .. }),
+                ) if is_capitalised(&name_of(ident)) => self.bind(ident, Binding::InnerItem),
                 Stmt::Item(Item::Use(item)) => self.bind_import(&item.tree),
                 Stmt::Item(Item::ForeignMod(block)) => {
                     for item in &block.items {

@@ -58,7 +58,7 @@ impl<H, C, T, Receives, const TRAIT: u64> Default for Marker<H, C, T, Receives, 
 pub struct Name<const HASH: u64>;
 
 macro_rules! receives {
-    ($($(#[$doc:meta])* $Kind:ident picks $picked:ident: $Picked:ident;)*) => {$(
+    ($($(#[$doc:meta])* $Kind:ident picks $picked:ident: $Picked:ident, $IsMethod:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Default)]
         pub struct $Kind;
@@ -68,6 +68,11 @@ macro_rules! receives {
             #[inline]
             pub fn pick<S, U, O>(self, forms: Forms<S, U, O>) -> $Picked {
                 forms.$picked
+            }
+
+            #[inline]
+            pub fn is_method(self) -> $IsMethod {
+                $IsMethod
             }
         }
     )*};
@@ -81,11 +86,13 @@ pub struct Forms<S, U, O> {
 
 receives! {
     /// A method that takes `&self`.
-    Shared picks shared: S;
+    Shared picks shared: S, Yes;
     /// A method that takes `&mut self`.
-    Unique picks unique: U;
+    Unique picks unique: U, Yes;
     /// A method that takes `self` by value, boxed or pinned.
-    Owned picks owned: O;
+    Owned picks owned: O, Yes;
+    /// A function without `self`, which a method call passes over.
+    NoReceiver picks owned: O, No;
 }
 
 /// What a probe finds on a type that is not a companion.

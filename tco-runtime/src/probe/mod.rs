@@ -30,7 +30,7 @@ pub mod fallback {
     pub use super::link::{OtherResult as _, Unchanged as _};
     pub use super::marker::Unmarked as _;
     pub use super::receiver::{Borrow as _, ByValue as _, Move as _, Reborrow as _};
-    pub use super::resolution::{AtGoal as _, Intercepted as _, Pointer as _};
+    pub use super::resolution::{AtGoal as _, Intercepted as _, NotUnique as _, Pointer as _};
     pub use super::route::Ordinary as _;
     pub use super::way::{Bare as _, NotOwn as _};
 }

@@ -12,6 +12,7 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::answer::{No, Witness, Yes, dead};
+use super::marker::{Marker, Shared};
 
 /// A type that a method with the receiver `Wanted` accepts, as it is or borrowed.
 pub trait Fits<Wanted: ?Sized> {}
@@ -213,6 +214,21 @@ impl<T: ?Sized> Everything<T, 0> {
     }
 }
 
+impl<'a, T: ?Sized> Witness<&'a mut T> {
+    /// [`walk_all`] starts behind a receiver that is a `&mut`, which has methods of its own.
+    pub fn __tco_lead<Steps>(self, _: Walk<Steps>) -> Walk<Step<&'a mut T, Steps>> {
+        dead()
+    }
+}
+
+pub trait NotUnique: Sized {
+    fn __tco_lead<Steps>(self, walk: Walk<Steps>) -> Walk<Steps> {
+        walk
+    }
+}
+
+impl<T: ?Sized> NotUnique for Witness<T> {}
+
 impl<Steps> Walk<Steps> {
     /// `_` is the next sample's answer for the hidden method.
     pub fn unless<Answer>(self, _: Answer) -> Searched<Steps, Answer> {
@@ -224,6 +240,15 @@ pub struct Searched<Steps, Answer>(PhantomData<(Steps, Answer)>);
 
 impl<Steps> Searched<Steps, Clear> {
     pub fn __tco_search_on(self) -> Walk<Steps> {
+        dead()
+    }
+}
+
+/// A method of `&mut T` that takes `&self` would borrow the caller's own reference.
+impl<T: ?Sized, Rest, H, C, I, const TRAIT: u64>
+    Searched<Step<&mut T, Rest>, Marker<H, C, I, Shared, TRAIT>>
+{
+    pub fn __tco_search_on(self) -> Walk<No> {
         dead()
     }
 }

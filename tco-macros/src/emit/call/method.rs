@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::probe;
 use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
 use crate::input::function::Receives;
@@ -35,7 +36,9 @@ impl CallWriter<'_> {
             let (receiver, resolve) = (&operands.dead_head, this.resolve(plan, &operands.dead_head));
             let ready = this.ready(&this.packed(None, operands));
             let (confirm, required, check) = if plan.form == Form::MethodOfSelf {
+                let is_method = name.map(|name| probe::with_fallback(&w, name, &this.is_method_of_self()));
                 let reaches = this.reaches(receiver, &code!(w=> #link.wanted()));
+                let reaches = code!(w=> #reaches.and(#is_method));
                 let problem = format!("`tail!` cannot eliminate this call, which does not go to `Self::{}`", name.map(name_of).unwrap_or_default());
                 let advice = "name the method by its path, as in `tail!(Trait::method(self, ..))`";
                 (w.refuse_if(&code!(w=> #reaches.negate()), &problem, advice), this.require(&ready), None)
@@ -135,7 +138,8 @@ impl CallWriter<'_> {
             self.rest(arguments),
             self.call.receiver().is_some_and(|receiver| receiver.can_be_borrowed_last),
         );
-        match receives.map(|kind| (kind, take(kind).1)) {
+        // What is spelt as an owned receiver may be a reference: `Self`, or an alias.
+        match receives.filter(|kind| *kind != Receives::Owned).map(|kind| (kind, take(kind).1)) {
             Some((Receives::Unique, taken)) if borrows_last => {
                 code!(w=> match #others { #rest => #link.join(#taken, #rest) })
             }

@@ -55,8 +55,14 @@ impl CallWriter<'_> {
                 by_address_if(marker(probe).into_iter().chain(code!(w=> .is_in_trait())).collect())
             }
             (Way::TraitMember(member), Some((caller, name))) => {
-                let in_trait = caller.path_in(caller.group[*member].trait_path(), name);
-                by_address_if(code!(w=> #rt::compare(&#in_trait, #callee).__tco_same()))
+                let member = &caller.group[*member];
+                let in_trait = caller.path_in(member.trait_path(), name);
+                let is_member = code!(w=> #rt::compare(&#in_trait, #callee).__tco_same());
+                // A method call as written may go to a safe method of the type that `Self` points to.
+                let requirement = (member.is_unsafe() && self.call.is_method()).then(|| {
+                    w.dead(&code!(w=> #is_member.choose(#rt::any::<unsafe fn()>(), || ())();))
+                });
+                by_address_if(code!(w=> ({ #requirement #is_member })))
             }
             (Way::Own, _) => code!(w=> #rt::compare(#own, &#path).__tco_by_loop(#callee)),
             (Way::Address, _) => code!(w=> #rt::by_address()),
@@ -96,12 +102,20 @@ impl CallWriter<'_> {
         let [find, twin] =
             [Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, self.call.name()));
         let link = self.meet_requirement(&code!(w=> #value.link_method(#signature, Self::#twin)));
+        let is_method = self.is_method_of_self();
         let link = code! {w=>
             let #signature = #rt::Signature::unknown();
             let #value = #rt::genuine(Self::#find(#signature));
-            #link
+            #is_method.choose(#link, #rt::Plain)
         };
         self.call.name().map(|name| probe::with_fallback(w, name, &link)).unwrap_or_default()
+    }
+
+    /// `No` if `Self::name` is an annotated function without `self`. It needs `probe::with_fallback`.
+    pub fn is_method_of_self(&self) -> TokenStream {
+        let (w, rt) = (&self.w, &self.w.rt);
+        let marker = w.names.hidden(Hidden::Marker, self.call.name());
+        code!(w=> #rt::infer(|| #rt::any::<&Self>().#marker()).receives().is_method())
     }
 
     fn link_provided(&mut self, probe: &Probe) -> TokenStream {
@@ -127,14 +141,14 @@ impl CallWriter<'_> {
         let goal = w.names.hidden(Hidden::ReceiverMarker, self.call.name());
         // A method that is not annotated may come before the one whose hidden methods were found.
         let reaches = self.sampled(
-            &code!(w=> #rt::walk_all((#receiver).__tco_shared()).__tco_start()),
+            &code!(w=> #rt::Witness::of(&(#receiver)).__tco_lead(#rt::walk_all((#receiver).__tco_shared()).__tco_start())),
             Some(&goal),
         );
         let refusal = w.refuse_if(
             // The first part is always `Yes`. It depends on the marker, so a missing one gives no second error.
             &code!(w=> #marker.has_twin().or(#rt::Yes).and(#reaches.negate())),
             &format!("`tail!` cannot eliminate this call, which goes to a method `{name}` that is not `#[tco]`"),
-            "put `#[tco]` on that method's impl or trait, or remove `tail!`",
+            "put `#[tco]` on that method's impl or trait, or remove `tail!`; to pass over an impl for `&mut`, dereference the receiver",
         );
         let find = w.dead(&code! {w=>
             let #marker = (#receiver).#goal();

@@ -31,7 +31,8 @@ impl CallWriter<'_> {
             let (mut #value, #walk) = #walk.__tco_sample(#stand_in);
             let #walk = #walk.gave(#value.#name(#(#values),*)).__tco_proceed();
         };
-        let steps = std::iter::repeat_n(step, self.site.sampling.steps);
+        // A walk to a goal has one more step, for a receiver that is a `&mut`.
+        let steps = std::iter::repeat_n(step, self.site.sampling.steps + goal.len());
         let [last, first] = [code!(w=> &mut self), code!(w=> self)].map(|receiver| {
             code! {w=>
                 fn #name(#receiver, #(_: #parameters),*) -> #rt::Clear { #rt::Clear }

@@ -20,7 +20,9 @@ pub enum SelfCall {
 pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
     let Context { function, call, .. } = context;
     let keeps_generics = match call.turbofish() {
-        Some(turbofish) => callee::repeats_generics(function, turbofish),
+        Some(turbofish) => {
+            !call.has_hidden_generics && callee::repeats_generics(function, turbofish)
+        }
         // Inference may pick other types. A loop would then be a type error, so avoid it if we can.
         None => !(function.is_generic() && function.is_free() && makes_descriptors(function)),
     };
@@ -29,8 +31,12 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
             true => call.turbofish().is_some(),
             false => function.is_const() || function.sig().abi.is_some(),
         };
+    let may_be_for_pointer =
+        matches!(function.home, Home::TraitImpl(..)) || function.may_be_in_trait_impl();
     match callee::is_self(function, call) {
         IsSelf::No => SelfCall::No,
+        // As a self call it would never end, so it is for a method of the type that `Self` points to.
+        _ if may_be_for_pointer && function.only_forwards() => SelfCall::No,
         // The hidden methods that `tail!` uses cover another `Self` too.
         _ if call.is_marked()
             && call.is_method()

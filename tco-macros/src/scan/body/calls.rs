@@ -7,8 +7,9 @@ use syn::{Expr, Path};
 
 use crate::input::options::Mode;
 use crate::input::syntax::{bare, last_name, name_of, variable};
-use crate::scan::call::{Awaited, Call, Callee, Position, Receiver, AS_VALUE};
+use crate::scan::call::{Awaited, Call, Callee, Position, AS_VALUE};
 use crate::scan::pointers;
+use crate::scan::receiver::Receiver;
 use crate::scan::scope::Binding;
 use crate::scan::survey::tag;
 use crate::scan::temporaries::may_make_temporary;
@@ -116,6 +117,11 @@ impl Scanner<'_> {
             is_in_macro: self.here.in_macro,
             is_in_tokens: self.here.in_tokens,
             may_be_hidden: self.here.may_hide_items,
+            has_hidden_generics: (self
+                .function
+                .iter()
+                .flat_map(|function| function.generic_names()))
+            .any(|name| self.scope.lookup(&name_of(name)) == Binding::InnerItem),
             ..Call::new(callee, arity, position, ends)
         }
     }
