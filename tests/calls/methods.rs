@@ -193,3 +193,17 @@ fn a_receiver_may_be_an_alias_with_the_methods_lifetime() {
 
     assert_eq!(small_stack(|| Walker::walk(&&Walker, "end", DEEP)), "end");
 }
+
+#[test]
+fn a_bound_may_rely_on_the_lifetime_of_the_receiver() {
+    struct Holder<T>(T);
+
+    #[tco]
+    impl<T> Holder<T> {
+        fn lend<'s, F: FnOnce(&'s Self) -> &'s T>(&'s self, pick: F) -> &'s T {
+            pick(self)
+        }
+    }
+
+    assert_eq!(Holder(3).lend(|holder| &holder.0), &3);
+}

@@ -80,3 +80,18 @@ fn only_a_call_without_room_switches_stacks() {
     assert!(!switches());
     without_room(&|| assert_eq!(switches(), STACK_GROWS));
 }
+
+#[test]
+fn a_frame_of_about_half_the_stack_is_safe_in_a_threads_first_call() {
+    #[tco(grow)]
+    #[inline(never)]
+    fn pages<const BYTES: usize>(left: u32) -> u32 {
+        let mut page = [1_u8; BYTES];
+        black_box(&mut page);
+        if left == 0 { 0 } else { pages::<BYTES>(left - 1) + u32::from(black_box(&page)[0]) }
+    }
+
+    let depth = if STACK_GROWS { 100 } else { 0 };
+    assert_eq!(small_thread(|| pages::<{ 100 << 10 }>(black_box(depth))), depth);
+    assert_eq!(small_thread(|| pages::<{ 160 << 10 }>(black_box(depth))), depth);
+}

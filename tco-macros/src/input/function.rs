@@ -10,7 +10,9 @@ use syn::{
 };
 
 use super::options::{Mode, Options};
-use super::syntax::{any_token, bare, bare_type, is_punct, last_name, mentions, name_of, variable};
+use super::syntax::{
+    any_token, bare, bare_type, is_punct, last_name, mentions, name_of, same_tokens, variable,
+};
 
 /// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
 pub const MAX_ARGUMENTS: usize = 32;
@@ -143,7 +145,9 @@ impl Function {
 
     pub fn receiver_type(&self) -> Option<Type> {
         Some(match &self.sig().receiver()?.kind {
-            ReceiverKind::Reference(_, _, mutability) => parse_quote!(&#mutability Self),
+            ReceiverKind::Reference(_, lifetime, mutability) => {
+                parse_quote!(&#lifetime #mutability Self)
+            }
             ReceiverKind::Typed(_, ty) => (**ty).clone(),
             _ => parse_quote!(Self),
         })
@@ -192,6 +196,13 @@ impl Function {
             _ => return Some(Receives::Owned),
         };
         Some(mutability.map_or(Receives::Shared, |_| Receives::Unique))
+    }
+
+    /// Whether the two take `self` in the same way, whatever the lifetime of a borrow.
+    pub fn receives_like(&self, other: &Function) -> bool {
+        self.receives() == other.receives()
+            && (self.receives() != Some(Receives::Owned)
+                || same_tokens(self.receiver_type(), other.receiver_type()))
     }
 
     /// The declared type of each parameter; `None` for the receiver.

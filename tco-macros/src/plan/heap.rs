@@ -14,7 +14,7 @@ use super::refuse;
 use super::site::{HeapCall, Jump, Refusal, Site};
 use crate::input::function::Function;
 use crate::input::options::{Mode, Stack};
-use crate::input::syntax::{same_tokens, PRIMITIVE_TYPES};
+use crate::input::syntax::PRIMITIVE_TYPES;
 use crate::scan::Position;
 
 /// The cycles on which a `deep` function uses the stack. All functions on one need frames.
@@ -116,8 +116,7 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
     let only_loops = site.may_loop() && !site.may_exit();
     for edge in edges.into_iter().filter(|edge| !(only_loops && edge.target == caller)) {
         let target = &graph.functions[edge.target];
-        let is_certain = !call.is_method()
-            || call.on_self && same_tokens(function.receiver_type(), target.receiver_type());
+        let is_certain = !call.is_method() || call.on_self && function.receives_like(target);
         let (by_name, reaches) =
             (edge.certainty != Certainty::IfReceiver, refuse::reaches(context, edge.target));
         match call.position {

@@ -28,7 +28,7 @@ pub fn without_limit(destructor: impl FnOnce()) {
     destructor();
 }
 
-pub fn with_room(_: &Grower, body: &mut dyn FnMut()) {
+pub fn with_room(_: &Grower, _: usize, body: &mut dyn FnMut()) {
     body();
 }
 

@@ -1,6 +1,6 @@
 //! What the plan of any tail call starts from.
 
-use crate::input::function::{Function, Home, Receives};
+use crate::input::function::{Function, Home};
 use crate::input::syntax::same_tokens;
 use crate::plan::graph::{Certainty, Context, Edge};
 use crate::plan::site::{Form, LinkPlan, Otherwise};
@@ -33,9 +33,7 @@ pub fn form(context: Context) -> Form {
     let is_found_first = |target: &Function| {
         matches!((&function.home, &target.home), (Home::Inherent(a), Home::Inherent(b)) if same_tokens(a, b))
             && function.module == target.module
-            && function.receives() == target.receives()
-            && (function.receives() != Some(Receives::Owned)
-                || same_tokens(function.receiver_type(), target.receiver_type()))
+            && function.receives_like(target)
     };
     match !call.is_method()
         || member(context).is_some_and(|edge| is_found_first(&graph.functions[edge.target]))

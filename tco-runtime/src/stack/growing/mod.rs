@@ -54,9 +54,9 @@ pub fn without_limit(destructor: impl FnOnce()) {
 }
 
 #[track_caller]
-pub fn with_room(grower: &Grower, body: &mut dyn FnMut()) {
+pub fn with_room(grower: &Grower, checked_at: usize, body: &mut dyn FnMut()) {
     let (growth, charge) = match window::locate() {
-        Some(stack) if stack.room() > 0 => return body(),
+        Some(stack) if stack.has_room_for_a_second_frame(checked_at) => return body(),
         Some(stack) => (stack.growth, segment::ROOM),
         None => (Growth::UpTo(window::last_allowance()), FOREIGN_CHARGE),
     };

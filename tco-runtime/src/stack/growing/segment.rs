@@ -5,14 +5,11 @@ use std::io;
 
 use corosensei::stack::{DefaultStack, Stack};
 
-use super::window::{self, Extent, Growth, InUse};
+use super::window::{self, Extent, Growth, InUse, RESERVE};
 
 /// What calls may use of a segment. Mapping one costs little beside touching its pages, so one size
 /// serves every depth, and the spare is never large.
 pub const ROOM: usize = 4 << 20;
-
-/// What code may use below the last check.
-const RESERVE: usize = 1 << 20;
 
 std::thread_local! {
     /// The segment that was left last, so that a loop at a segment's edge maps no memory.

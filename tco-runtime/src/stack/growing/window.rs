@@ -9,6 +9,9 @@ use crate::stack_pointer::stack_address;
 /// How far the stack may grow beyond the thread's own.
 pub const RUNAWAY_LIMIT: usize = 1 << 30;
 
+/// What code may use below the last check on a segment.
+pub const RESERVE: usize = 1 << 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Growth {
     /// Further segments may add this many bytes.
@@ -37,6 +40,13 @@ impl Extent {
 
     pub fn room(&self) -> usize {
         stack_address().saturating_sub(self.low)
+    }
+
+    /// An optimised function takes its frame before its check, and again if it goes on from the slow
+    /// path. That frame may be all that is in use, which a small thread's reserve cannot hold twice.
+    pub fn has_room_for_a_second_frame(&self, checked_at: usize) -> bool {
+        let has_full_reserve = self.low - self.bottom >= RESERVE;
+        checked_at.saturating_sub(self.low) > if has_full_reserve { 0 } else { self.top.saturating_sub(checked_at) }
     }
 }
 
