@@ -52,14 +52,12 @@ pub mod __private {
     pub use crate::chain::frame::{Done, Inside, Safe, Sealed, Unsafe};
     #[cfg(feature = "alloc")]
     pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
-    pub use crate::probe::answer::{
-        Never, No, Plain, Witness, Yes, any, dead, infer, relabel, second,
-    };
+    pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, relabel, second};
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
     pub use crate::probe::identity::{compare, is_in_this_impl, not_a_variant, tie};
     pub use crate::probe::marker::{
-        Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, std_or,
+        Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, infer, std_or,
     };
     pub use crate::probe::receiver::Exactly;
     pub use crate::probe::required::{call_in_macro, require};

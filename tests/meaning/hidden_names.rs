@@ -170,3 +170,44 @@ fn an_item_may_hide_a_generic_parameter() {
 
     assert_eq!((width::<u8>(true), level::<0>(true)), (4, 9));
 }
+
+#[test]
+fn a_label_is_not_known_by_its_spelling() {
+    macro_rules! count_with {
+        ($outer:lifetime) => {
+            #[tco(mixed)]
+            fn count(n: u32) -> u32 {
+                let rest = $outer: {
+                    return 'done: {
+                        if n == 0 {
+                            break 'done 0;
+                        }
+                        break $outer count(n - 1);
+                    };
+                };
+                rest + 1
+            }
+        };
+    }
+    count_with!('done);
+
+    assert_eq!(count(4), 4);
+}
+
+#[test]
+#[rustfmt::skip]
+fn cfg_may_be_written_raw() {
+    struct Switch;
+    trait Off {
+        fn state(&self) -> u8 { 0 }
+    }
+    impl Off for Switch {}
+    #[tco]
+    impl Switch {
+        #[r#cfg(any())]
+        fn state(&self) -> u8 { self.read(true) }
+        fn read(&self, on: bool) -> u8 { if on { 1 } else { self.state() } }
+    }
+
+    assert_eq!(Switch.read(false), 0);
+}

@@ -18,6 +18,33 @@ impl Step<T> for u8 {
     }
 }
 
+#[tco::tco]
+impl Step<fn(input: T)> for u16 {
+    fn step<T>(&self, _: fn(u8), load: T) -> T {
+        load
+    }
+}
+
+macro_rules! byte {
+    () => {
+        T
+    };
+}
+
+#[tco::tco]
+impl Step<byte!()> for u32 {
+    fn step<T>(&self, _: u8, load: T) -> T {
+        load
+    }
+}
+
+#[tco::tco]
+impl Step<crate::T> for u64 {
+    fn step<T>(&self, _: u8, load: T) -> T {
+        load
+    }
+}
+
 fn main() {
     ().step(1, 2);
 }

@@ -136,9 +136,12 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     );
     let (attrs, name_own) =
         (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
+    // Another attribute may remove the entry, and leave its name to an `unsafe fn`.
+    let is_safe = (!f.function.is_unsafe()).then(|| code!(w=> #signature.is_safe(#own);));
     code! {w=>
         #attrs #vis #head {
             #name_own
+            #is_safe
             let #body = #twin;
             unsafe { #rt::TwinOf::new(#arity, #own, *#own, #body) }
         }

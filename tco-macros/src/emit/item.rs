@@ -77,7 +77,7 @@ fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     };
     let (name_own, arity, grower) =
         (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
-    let guard = (f.layout().guard == Guard::InThisImpl || f.function.has_macro_in_trait_path())
+    let guard = (f.layout().guard == Guard::InThisImpl)
         .then(|| code!(w=> .only_if(#rt::is_in_this_impl(#own, || ()))));
     code! {w=>
         #closure

@@ -81,7 +81,7 @@ fn call_again(
         && match function.home {
             Home::Module => function.is_alone,
             Home::UnseenImpl | Home::Inherent(_) => true,
-            Home::TraitImpl(..) | Home::Trait(_) => function.has_macro_in_trait_path(),
+            Home::TraitImpl(..) | Home::Trait(_) => false,
         };
     let is_this_one = if may_be_another {
         code!(w=> #rt::is_in_this_impl(&#own, || ()))

@@ -17,6 +17,7 @@ use syn::{
 };
 
 use super::group::attributes;
+use super::syntax::is_word;
 use crate::names;
 
 /// Applies the notes on `item`. If conditions are still open, returns the tokens that ask about them.
@@ -29,7 +30,7 @@ pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
             is_note.then(|| attr.parse_args::<LitStr>().ok()).flatten().map(|text| text.value()),
         );
         // The item's own conditions hold, or it would not be here. Rust 1.86 still passes them in.
-        !is_note && !attr.path().is_ident("cfg")
+        !is_note && !is_word(attr.path(), "cfg")
     });
     if was_asked {
         Settle(holding).visit_item_mut(item);
@@ -51,8 +52,8 @@ fn text_of(condition: &TokenStream) -> String {
 /// The condition of a `cfg` or `cfg_attr` that is not settled, and the latter's attributes.
 fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> {
     let list = attr.meta.require_list().ok()?;
-    let is_cfg = list.path.is_ident("cfg");
-    if !(is_cfg || list.path.is_ident("cfg_attr")) {
+    let is_cfg = is_word(&list.path, "cfg");
+    if !(is_cfg || is_word(&list.path, "cfg_attr")) {
         return None;
     }
     let parts = |input: ParseStream| {
@@ -69,7 +70,7 @@ fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> 
 fn is_disabled(attr: &Attribute) -> bool {
     attr.meta
         .require_list()
-        .is_ok_and(|list| list.path.is_ident("cfg") && text_of(&list.tokens) == "any()")
+        .is_ok_and(|list| is_word(&list.path, "cfg") && text_of(&list.tokens) == "any()")
 }
 
 struct OpenConditions(Vec<TokenStream>);
@@ -78,7 +79,7 @@ impl VisitMut for OpenConditions {
     fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
         let open = open_condition(attr).map(|(condition, _)| condition);
         let is_settled = |condition: &_| {
-            attr.path().is_ident("cfg") && matches!(&*text_of(condition), "all()" | "any()")
+            is_word(attr.path(), "cfg") && matches!(&*text_of(condition), "all()" | "any()")
         };
         self.0.extend(open.filter(|condition| !is_settled(condition)));
     }

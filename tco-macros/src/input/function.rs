@@ -1,6 +1,6 @@
 //! One function, and what its signature and surroundings say about it.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{
@@ -11,7 +11,8 @@ use syn::{
 
 use super::options::{Mode, Options};
 use super::syntax::{
-    any_token, bare, bare_type, is_punct, last_name, mentions, name_of, same_tokens, variable,
+    any_token, bare, bare_type, is_punct, is_word, last_name, mentions, name_of, same_tokens,
+    variable,
 };
 
 /// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
@@ -242,18 +243,25 @@ impl Function {
             let name = name_of(generic);
             let is_name =
                 |token: &TokenTree| matches!(token, TokenTree::Ident(word) if name_of(word) == name);
-            let mut is_qualified = false;
+            let mut before = [None, None];
             let starts_path = &mut |rest: &[TokenTree]| {
-                !std::mem::replace(&mut is_qualified, is_punct(rest.first(), ':'))
-                    && is_name(&rest[0])
+                let is_qualified = before == [Some(Spacing::Joint), Some(Spacing::Alone)];
+                before = match &rest[0] {
+                    TokenTree::Punct(colon) if colon.as_char() == ':' => [before[1], Some(colon.spacing())],
+                    _ => [None, None],
+                };
+                !is_qualified && is_name(&rest[0])
             };
             self.is_free() && name == self.name || any_token(self.trait_path(), starts_path)
         })
     }
 
-    /// A macro there may expand to a name that one of the method's generic parameters hides.
-    pub fn has_macro_in_trait_path(&self) -> bool {
-        any_token(self.trait_path(), &mut |rest| is_punct(rest.first(), '!'))
+    /// A macro in the trait's path may expand to the name of any of the method's generic parameters.
+    pub fn generic_that_a_macro_may_name(&self) -> Option<&Ident> {
+        let is_macro = &mut |rest: &[TokenTree]| {
+            is_punct(rest.first(), '!') && matches!(rest.get(1), Some(TokenTree::Group(_)))
+        };
+        self.generic_names().first().copied().filter(|_| any_token(self.trait_path(), is_macro))
     }
 
     /// Whether the body is one method call on `self`, with only variables as its arguments.
@@ -298,7 +306,7 @@ impl Function {
 
 /// Whether `attr` is `#[name ..]` or `#[unsafe(name ..)]`.
 pub fn is_attribute(attr: &Attribute, name: &str) -> bool {
-    attr.path().is_ident(name) || attr.path().is_ident("unsafe") && mentions(attr, name)
+    is_word(attr.path(), name) || attr.path().is_ident("unsafe") && mentions(attr, name)
 }
 
 impl Source {

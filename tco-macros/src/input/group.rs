@@ -25,6 +25,10 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
         let problem = "this parameter hides a name in the function's own path, which `#[tco]` needs; rename it";
         errors.push(Error::new_spanned(name, problem));
     }
+    for name in functions.iter().filter_map(Function::generic_that_a_macro_may_name) {
+        let problem = "this parameter may hide a name that a macro gives the trait's path, which `#[tco]` needs; give the macro's type an alias, and write that";
+        errors.push(Error::new_spanned(name, problem));
+    }
     functions
 }
 

@@ -58,6 +58,11 @@ pub fn name_of(ident: &Ident) -> String {
     ident.unraw().to_string()
 }
 
+/// Whether the path is only `word`, which may be written raw.
+pub fn is_word(path: &Path, word: &str) -> bool {
+    path.get_ident().is_some_and(|ident| ident.unraw() == word)
+}
+
 pub fn last_name(path: &Path) -> String {
     let last = path.segments.last();
     last.map(|segment| name_of(&segment.ident)).unwrap_or_default()

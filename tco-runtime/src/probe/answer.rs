@@ -199,12 +199,6 @@ impl Witness<No> {
     }
 }
 
-/// The value of a zero-sized type, which `_` would return if it were called.
-#[inline]
-pub fn infer<T: Default>(_: impl FnOnce() -> T) -> T {
-    T::default()
-}
-
 /// Evaluates two expressions in one statement, to the end of which the temporaries of both live.
 #[inline]
 pub fn second<T>((): (), value: T) -> T {

@@ -20,7 +20,7 @@ pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
 /// The marker of a function that is not annotated.
 pub type NoMarker = Marker<No, No, No, Owned>;
 
-impl<H: Default, C: Default, T: Default, Receives: Default, const TRAIT: u64>
+impl<H: Genuine, C: Genuine, T: Genuine, Receives: Genuine, const TRAIT: u64>
     Marker<H, C, T, Receives, TRAIT>
 {
     #[inline]
@@ -55,6 +55,20 @@ impl<H, C, T, Receives, const TRAIT: u64> Default for Marker<H, C, T, Receives, 
     }
 }
 
+/// What a marker may answer. No other crate can name this trait, so a forged marker can be wrong, but
+/// cannot supply the methods that a site goes on to call.
+pub trait Genuine: Default {}
+impl Genuine for Yes {}
+impl Genuine for No {}
+
+/// The marker that `_` would return if it were called.
+#[inline]
+pub fn infer<H: Genuine, C: Genuine, T: Genuine, Receives: Genuine, const TRAIT: u64>(
+    _: impl FnOnce() -> Marker<H, C, T, Receives, TRAIT>,
+) -> Marker<H, C, T, Receives, TRAIT> {
+    Marker(PhantomData)
+}
+
 pub struct Name<const HASH: u64>;
 
 macro_rules! receives {
@@ -62,6 +76,8 @@ macro_rules! receives {
         $(#[$doc])*
         #[derive(Default)]
         pub struct $Kind;
+
+        impl Genuine for $Kind {}
 
         impl $Kind {
             /// The one of a receiver's three forms that such a method takes.

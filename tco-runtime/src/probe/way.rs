@@ -6,7 +6,7 @@ use super::answer::{No, Plain, Yes};
 use super::identity::{Comparison, not_a_variant};
 use crate::address::call::Address;
 use crate::address::handler::Handler;
-use crate::chain::arguments::{Arguments, Counts};
+use crate::chain::arguments::{Arguments, Callable, Counts};
 use crate::chain::word::Code;
 use crate::types::{Identity, Invariant};
 
@@ -37,6 +37,10 @@ impl<A, O> Signature<A, O> {
     pub const fn unknown() -> Self {
         Signature(PhantomData)
     }
+
+    /// Compiles only for a safe function.
+    #[inline]
+    pub fn is_safe(self, _: &impl Callable<A>) {}
 
     /// For dead code.
     pub fn arguments(self) -> A {

@@ -1,9 +1,9 @@
 //! Decides what is in tail position: which expressions hand their position on to a part.
 
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Block, Expr, ExprMacro, Label, Local, Pat, Stmt, Type};
+use syn::{Attribute, BinOp, Block, Expr, ExprMacro, Label, Lifetime, Local, Pat, Stmt, Type};
 
-use crate::input::syntax::{bare_type, variable};
+use crate::input::syntax::{bare_type, name_of, variable};
 use crate::scan::call::Position;
 use crate::scan::pointers::Origin;
 use crate::scan::survey::tag;
@@ -13,8 +13,18 @@ use super::scanner::{BreakTarget, Scanner};
 
 impl Scanner<'_> {
     fn push_target(&mut self, label: Option<&Label>, is_loop: bool, position: Position) {
-        let label = label.map(|label| label.name.ident.clone());
+        let label = label.map(|label| name_of(&label.name.ident));
         self.targets.push(BreakTarget { label, is_loop, position });
+    }
+
+    /// Hygiene may tell apart labels that are spelt alike. So one that is not in tail position counts first.
+    fn break_target(&self, label: Option<&Lifetime>) -> Option<&BreakTarget> {
+        let mut targets = self.targets.iter().rev();
+        let Some(name) = label.map(|label| name_of(&label.ident)) else {
+            return targets.find(|target| target.is_loop);
+        };
+        let named = targets.filter(|target| target.label.as_ref() == Some(&name));
+        named.min_by_key(|target| target.position.is_tail())
     }
 
     /// The position of an expression that `return` or `break` would give `position`.
@@ -97,10 +107,7 @@ impl Scanner<'_> {
                 }
             }
             Expr::Break(jump) => {
-                let target = self.targets.iter().rev().find(|target| match &jump.label {
-                    Some(label) => target.label.as_ref() == Some(&label.ident),
-                    None => target.is_loop,
-                });
+                let target = self.break_target(jump.label.as_ref());
                 let position =
                     target.map_or(self.here.operand, |target| self.jumped_to(target.position));
                 if let Some(value) = &mut jump.expr {

@@ -1,6 +1,5 @@
 //! What the walk of a body knows at each point.
 
-use proc_macro2::Ident;
 use syn::{Error, Expr};
 
 use crate::input::function::Function;
@@ -11,7 +10,7 @@ use crate::scan::survey::Survey;
 
 /// A loop or labelled block, with the position of a value that breaks out of it.
 pub struct BreakTarget {
-    pub label: Option<Ident>,
+    pub label: Option<String>,
     pub is_loop: bool,
     pub position: Position,
 }
