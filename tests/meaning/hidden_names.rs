@@ -172,6 +172,7 @@ fn an_item_may_hide_a_generic_parameter() {
 }
 
 #[test]
+#[allow(clippy::diverging_sub_expression)]
 fn a_label_is_not_known_by_its_spelling() {
     macro_rules! count_with {
         ($outer:lifetime) => {

@@ -42,6 +42,7 @@ fn a_receiver_may_be_an_alias_of_a_reference() {
 }
 
 #[test]
+#[allow(clippy::boxed_local)]
 fn an_impl_for_a_pointer_forwards_to_the_inherent_method() {
     struct Chain(Vec<u32>);
     trait Total {
