@@ -11,11 +11,13 @@ mod edition_2015;
 mod glob_imports;
 mod heap_frames;
 mod hidden_names;
+mod inner_names;
 mod large_groups;
 mod link_section;
 mod namesakes;
 mod nested_arguments;
 mod receivers;
 mod self_in_macros;
+mod spellings;
 #[path = "../support/mod.rs"]
 mod support;

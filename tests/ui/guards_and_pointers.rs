@@ -44,4 +44,9 @@ fn reassigned(mut at: *const u8, bytes: [u8; 2]) -> bool {
     reads(at.wrapping_add(1))
 }
 
+#[tco]
+fn by_a_macro_and_a_cast(bytes: [u8; 2]) -> bool {
+    reads(unsafe { (std::ptr::addr_of!(bytes) as *const u8).add(1) } as _)
+}
+
 fn main() {}

@@ -124,7 +124,8 @@ impl Scope {
                 Stmt::Item(Item::ForeignMod(block)) => {
                     for item in &block.items {
                         if let syn::ForeignItem::Fn(item) = item {
-                            self.bind(&item.sig.ident, Binding::InnerItem);
+                            // Like a variable, it has no twin, and must not be given an outer namesake's.
+                            self.bind(&item.sig.ident, Binding::Variable);
                         }
                     }
                 }
