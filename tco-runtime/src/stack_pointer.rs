@@ -16,6 +16,7 @@ pub fn stack_address() -> usize {
         not(miri)
     ))]
     if IS_EXACT {
+        // `pure` would let the optimiser merge checks, but is undefined for an output that varies.
         let top;
         // SAFETY: the instruction copies one register and touches nothing else.
         unsafe {
