@@ -1,7 +1,7 @@
 //! Every name that generated code makes up.
 //!
-//! Variables and labels are hygienic, so user code cannot name them. Items are not, and even a
-//! variable would clash with a user's constant, so all have a prefix.
+//! Variables and labels are hygienic, so user code cannot read them. Items are not, and a user's item
+//! can clash with a variable or hide it, so all have a prefix.
 
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
@@ -32,6 +32,8 @@ macro_rules! names {
                 Names { span, $($name: $Kind::new($text, span),)* }
             }
         }
+
+        const UNNUMBERED: &[&str] = &[$($text),*];
     };
 }
 
@@ -94,6 +96,14 @@ names! {
     fallback: Ident = "__TcoFallback",
     /// A local type with a method of the callee's name.
     stand_in: Ident = "__TcoStandIn",
+}
+
+/// Whether a generated variable may have this name.
+pub fn is_taken(name: &str) -> bool {
+    let numbered = name.rsplit_once('_').filter(|(_, number)| number.parse::<usize>().is_ok());
+    UNNUMBERED.contains(&name)
+        || numbered
+            .is_some_and(|(stem, _)| stem.starts_with("__tco_") || UNNUMBERED.contains(&stem))
 }
 
 /// The hidden functions of an annotated function.

@@ -4,6 +4,7 @@
 
 mod async_calls;
 mod caller_location;
+mod conditions;
 mod const_methods;
 mod drop_impls;
 mod dyn_by_path;

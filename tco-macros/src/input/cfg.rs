@@ -12,8 +12,8 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    parse_quote, Attribute, Block, ExprCall, ExprMethodCall, Item, ItemImpl, ItemMod, ItemTrait,
-    LitStr, Meta, Signature, Token,
+    parse_quote, AttrStyle, Attribute, Block, ExprCall, ExprMethodCall, Item, ItemImpl, ItemMod,
+    ItemTrait, LitStr, Meta, Signature, Token,
 };
 
 use super::group::attributes;
@@ -67,10 +67,18 @@ fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> 
     parts.parse2(list.tokens.clone()).ok()
 }
 
+/// The value of a `cfg` in one of the two forms that [`Settle`] writes.
+fn settled_value(attr: &Attribute) -> Option<bool> {
+    let is_outer_cfg = matches!(attr.style, AttrStyle::Outer) && is_word(attr.path(), "cfg");
+    match &*text_of(&attr.meta.require_list().ok().filter(|_| is_outer_cfg)?.tokens) {
+        "all()" => Some(true),
+        "any()" => Some(false),
+        _ => None,
+    }
+}
+
 fn is_disabled(attr: &Attribute) -> bool {
-    attr.meta
-        .require_list()
-        .is_ok_and(|list| is_word(&list.path, "cfg") && text_of(&list.tokens) == "any()")
+    settled_value(attr) == Some(false)
 }
 
 struct OpenConditions(Vec<TokenStream>);
@@ -78,20 +86,18 @@ struct OpenConditions(Vec<TokenStream>);
 impl VisitMut for OpenConditions {
     fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
         let open = open_condition(attr).map(|(condition, _)| condition);
-        let is_settled = |condition: &_| {
-            is_word(attr.path(), "cfg") && matches!(&*text_of(condition), "all()" | "any()")
-        };
-        self.0.extend(open.filter(|condition| !is_settled(condition)));
+        self.0.extend(open.filter(|_| settled_value(attr).is_none()));
     }
 }
 
-/// Holds the conditions that are true, and makes each `cfg` either `cfg(all())` or `cfg(any())`.
+/// Holds the conditions that are true, and makes each `cfg` an outer `cfg(all())` or `cfg(any())`.
 struct Settle(HashSet<String>);
 
 impl VisitMut for Settle {
     fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
         for attr in std::mem::take(attrs) {
             let with_meta = |meta| Attribute { meta, ..attr.clone() };
+            let outer = |meta| Attribute { style: AttrStyle::Outer, ..with_meta(meta) };
             let holds =
                 |condition| text_of(condition) == "all()" || self.0.contains(&text_of(condition));
             match &open_condition(&attr) {
@@ -100,9 +106,9 @@ impl VisitMut for Settle {
                     attrs.extend(metas.iter().cloned().map(with_meta))
                 }
                 Some((condition, None)) if holds(condition) => {
-                    attrs.push(with_meta(parse_quote!(cfg(all()))))
+                    attrs.push(outer(parse_quote!(cfg(all()))))
                 }
-                Some((_, None)) => attrs.push(with_meta(parse_quote!(cfg(any())))),
+                Some((_, None)) => attrs.push(outer(parse_quote!(cfg(any())))),
                 Some(_) => {}
             }
         }

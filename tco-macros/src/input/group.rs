@@ -1,6 +1,6 @@
 //! Finds the functions that an attribute covers, and puts their expansions in their places.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{
     parse_quote, Attribute, Error, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, TraitItem,
@@ -9,7 +9,10 @@ use syn::{
 
 use super::function::{Function, Home, Source};
 use super::options::Options;
-use super::syntax::{mentions, name_of};
+use super::syntax::{any_token, mentions, name_of};
+use crate::names;
+
+const RESERVED: &str = "`#[tco]` keeps this name for itself; use another";
 
 pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec<Function> {
     if let Some(problem) = misplacement(item) {
@@ -29,6 +32,12 @@ pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec
         let problem = "this parameter may hide a name that a macro gives the trait's path, which `#[tco]` needs; give the macro's type an alias, and write that";
         errors.push(Error::new_spanned(name, problem));
     }
+    // A forged tag would put generated code where the scan did not look.
+    any_token(item, &mut |rest| {
+        let is_tag = matches!(&rest[0], TokenTree::Ident(name) if name == names::TAG);
+        errors.extend(is_tag.then(|| Error::new(rest[0].span(), RESERVED)));
+        is_tag
+    });
     functions
 }
 
@@ -103,6 +112,10 @@ impl<'a> Walk<'a> {
             return;
         };
         match item {
+            // Generated code would find its own variable where it names the function.
+            Item::Fn(function) if names::is_taken(&name_of(&function.sig.ident)) => {
+                self.errors.push(Error::new_spanned(&function.sig.ident, RESERVED));
+            }
             Item::Fn(function) => {
                 let source = Source {
                     attrs: function.attrs.clone(),

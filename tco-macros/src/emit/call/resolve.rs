@@ -25,7 +25,8 @@ impl CallWriter<'_> {
         let (arity, mut matched) =
             (w.arity(self.call.arity), code!(w=> #link.__tco_match_bounds()));
         if plan.may_exit() && !self.discards_value() {
-            matched = code!(w=> #returns.__tco_expecting(#matched).__tco_match_result());
+            // A user's item can hide `returns`, and a method of its type must not get the link.
+            matched = code!(w=> { let _: #rt::Witness<_> = #returns; #returns.__tco_expecting(#matched).__tco_match_result() });
         }
         code! {w=>
             #bind

@@ -1,0 +1,73 @@
+//! A `cfg` removes a function whole, wherever it is written.
+
+use tco::tco;
+
+#[test]
+fn a_removed_method_leaves_its_name_to_another() {
+    struct Machine;
+
+    #[tco]
+    impl Machine {
+        fn start(n: u32) -> &'static str {
+            match n {
+                0 => Self::inner(n),
+                1 => Self::inner_and_constant(n),
+                _ => Self::with_comma(n),
+            }
+        }
+
+        fn inner(n: u32) -> &'static str {
+            #![cfg(not(test))]
+            if n == 0 { "removed" } else { Self::start(0) }
+        }
+
+        fn inner_and_constant(n: u32) -> &'static str {
+            #![cfg(any())]
+            if n == 1 { "removed" } else { Self::start(0) }
+        }
+
+        #[rustfmt::skip]
+        #[cfg(any(),)]
+        fn with_comma(n: u32) -> &'static str {
+            if n == 2 { "removed" } else { Self::start(0) }
+        }
+    }
+
+    impl Machine {
+        fn inner(_: u32) -> &'static str {
+            "inner"
+        }
+
+        fn inner_and_constant(_: u32) -> &'static str {
+            "constant"
+        }
+
+        fn with_comma(_: u32) -> &'static str {
+            "comma"
+        }
+    }
+
+    assert_eq!([0, 1, 2].map(Machine::start), ["inner", "constant", "comma"]);
+}
+
+#[test]
+fn an_inner_condition_chooses_between_two_functions() {
+    #[tco]
+    mod group {
+        pub fn start(n: u32) -> &'static str {
+            end(n)
+        }
+
+        fn end(n: u32) -> &'static str {
+            #![cfg(not(test))]
+            if n == 0 { "removed" } else { start(n - 1) }
+        }
+
+        fn end(n: u32) -> &'static str {
+            #![cfg(test)]
+            if n == 0 { "kept" } else { start(n - 1) }
+        }
+    }
+
+    assert_eq!(group::start(3), "kept");
+}
