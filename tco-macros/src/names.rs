@@ -47,7 +47,7 @@ names! {
     shape: Ident = "__tco_shape",
     /// A witness of the return type.
     returns: Ident = "__tco_returns",
-    /// A reference to the function itself.
+    /// The function itself.
     own: Ident = "__tco_own",
     /// The token that leads to the chain's frame.
     inside: Ident = "__tco_inside",

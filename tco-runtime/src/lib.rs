@@ -64,7 +64,7 @@ pub mod __private {
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};
-    pub use crate::probe::way::{Signature, TwinOf, Value, by_address, genuine};
+    pub use crate::probe::way::{Signature, TwinOf, Value, by_address, by_twin};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
     pub use crate::{

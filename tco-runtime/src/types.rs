@@ -11,14 +11,15 @@ pub type Invariant<T> = PhantomData<fn(T) -> T>;
 pub struct Identity(TypeId);
 
 impl Identity {
-    /// For a value that is passed on: a debug build moves one of more than four words by a call.
+    /// Whether `identity` gives that of `F`. Most often the two are one function, and need no call.
     #[inline(always)]
-    pub fn lazy<F>(_: &F) -> fn() -> Self {
-        Self::of::<F>
+    pub fn is<F>(identity: fn() -> Self) -> bool {
+        let wanted: fn() -> Self = Self::of::<F>;
+        identity as usize == wanted as usize || identity() == wanted()
     }
 
     /// `TypeId::of`, for types with lifetimes too. The optimiser makes it a constant.
-    #[inline(always)]
+    #[inline]
     pub fn of<F>() -> Self {
         trait Identified {
             fn id(&self) -> TypeId

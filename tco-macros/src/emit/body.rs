@@ -130,10 +130,7 @@ fn show_hint(f: &FunctionWriter, variable: &Ident) -> Option<TokenStream> {
 /// Binds `variable` to what it holds.
 fn without_hint(f: &FunctionWriter, variable: &Ident) -> TokenStream {
     let (rt, show_hint) = (&f.w.rt, show_hint(f, variable));
-    code! {f.w=>
-        #show_hint
-        let #variable = { let _ = #rt::ManuallyDrop::new(#variable.1); #variable.0 };
-    }
+    code!(f.w=> #show_hint let _ = #rt::ManuallyDrop::new(#variable.1); let #variable = #variable.0;)
 }
 
 fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
@@ -185,7 +182,7 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
                 let (name, turbofish) = (w.own(&f.function.sig().ident), f.turbofish());
                 code!(w=> unsafe { #receiver.#name #turbofish(#(#rest),*) })
             }
-            _ => code!(w=> unsafe { (*#own)(#(#next),*) }),
+            _ => code!(w=> unsafe { #own(#(#next),*) }),
         };
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
         let result = returned(f, result);
@@ -222,7 +219,7 @@ fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
 fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenStream {
     let (w, rt, shape, layout) = (&f.w, &f.w.rt, &f.w.names.shape, f.layout());
     let returns = f.name_return_type(
-        layout.is_polled || layout.place == Place::Heap || f.function.returns_impl_trait(),
+        layout.is_polled || layout.place == Place::Heap || f.function.returns_impl_trait,
     );
     let arguments = code!(w=> (#(#values,)*));
     let shape = needs

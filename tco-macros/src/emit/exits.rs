@@ -8,7 +8,14 @@ use syn::Lifetime;
 
 use super::writer::{code, Writer};
 
-const SHARING: usize = 16;
+/// How many descriptors the block `number` takes. To check an enum takes time in the square of its
+/// variants, so it has few until the blocks are many.
+fn capacity(number: usize) -> usize {
+    match number {
+        ..16 => 1,
+        _ => (number / 16).max(8),
+    }
+}
 
 /// For each block, the number of descriptors if it is shared.
 #[derive(Default)]
@@ -49,8 +56,8 @@ impl Exits {
     pub fn leave(&mut self, w: &Writer, call: &TokenStream) -> TokenStream {
         let blocks = self.0.len();
         let (number, index) = match self.0.last_mut() {
-            _ if blocks < SHARING => return self.unshared(w).take(w, call),
-            Some(Some(count)) if *count < SHARING => {
+            _ if capacity(blocks) == 1 => return self.unshared(w).take(w, call),
+            Some(Some(count)) if *count < capacity(blocks) => {
                 (blocks - 1, std::mem::replace(count, *count + 1))
             }
             _ => {

@@ -11,7 +11,7 @@ use super::writer::code;
 use crate::input::function::{is_attribute, Home, Receives};
 use crate::input::syntax::is_self_type;
 use crate::names::{Hidden, Names};
-use crate::plan::layout::{HiddenItems, Place};
+use crate::plan::layout::{Guard, HiddenItems, Place};
 
 pub fn items(f: &FunctionWriter) -> TokenStream {
     let Some(hidden) = f.layout().hidden else {
@@ -116,12 +116,12 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
 /// Ends a chain with an ordinary call to the function.
 fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) -> TokenStream {
     let (w, rt, entry) = (&f.w, &f.w.rt, f.own_path());
-    code!(w=> #rt::conclude((#(#values,)*), *#rt::not_a_variant(&#entry), #sealed.open()))
+    code!(w=> #rt::conclude((#(#values,)*), #rt::not_a_variant(#entry), #sealed.open()))
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.
 fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
-    let (w, rt, Names { signature, own, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (w, rt, Names { signature, own, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (receiver, others) =
         (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
     let others = others.map(|ty| quote!(#ty));
@@ -138,12 +138,14 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
         (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
     // Another attribute may remove the entry, and leave its name to an `unsafe fn`.
     let is_safe = (!f.function.is_unsafe()).then(|| code!(w=> #signature.is_safe(#own);));
+    let is_unchecked = !f.function.is_free() && f.layout().guard != Guard::NotVariant;
+    let not_a_variant = is_unchecked.then(|| code!(w=> #rt::not_a_variant(#own);));
     code! {w=>
         #attrs #vis #head {
             #name_own
+            #not_a_variant
             #is_safe
-            let #body = #twin;
-            unsafe { #rt::TwinOf::new(#arity, #own, *#own, #body) }
+            unsafe { #rt::TwinOf::new(#arity, #own, #own, #twin) }
         }
     }
 }

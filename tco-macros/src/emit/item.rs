@@ -83,8 +83,7 @@ fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
         #closure
         let #arguments = (#(#values,)*);
         #name_own
-        let #own = #rt::address_of(#arity, *#own) #guard;
-        unsafe { match #twin { #body => #rt::enter(#arguments, #body, #own, #grower) } }
+        unsafe { #rt::enter(#twin, #arguments, #rt::address_of(#arity, #own) #guard, #grower) }
     }
 }
 

@@ -46,6 +46,9 @@ impl Parse for Surroundings {
 pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     let (w, rt, Names { has_tail, returns, escaped, escaping, shape, .. }) =
         (&f.w, &f.w.rt, &f.w.names);
+    if f.plan.unless_tail.is_empty() && !f.layout().accepts_tail_in_macro {
+        return;
+    }
     // An integer that nothing makes a `u8` is an `i32`.
     needs.local_macros.extend(code!(w=> let #has_tail = 0;));
     for (index, problem) in &f.plan.unless_tail {
@@ -98,7 +101,7 @@ pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Exp
 
 pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
     let w = Writer::new(runtime, Span::call_site());
-    let (rt, Names { callee, signature, value, .. }) = (&w.rt, &w.names);
+    let (rt, Names { callee, value, .. }) = (&w.rt, &w.names);
     let Some(finder) = finder else {
         return code!(w=> #rt::handler_without_twin(#function));
     };
@@ -114,6 +117,7 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
         Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
         Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
     };
+    let by_twin = call::by_twin(&w, &find);
     let (fallback, generics) = (&w.names.fallback, generics_like(&w, path));
     code! {w=> ({
         let #callee = #function;
@@ -123,9 +127,8 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
                 fn #name<#(#generics),*>(_: #rt::Signature<(), ()>) -> #rt::Plain { #rt::Plain }
             }
             impl<T: ?#rt::Sized> #fallback for T {}
-            let #signature = #rt::Signature::unknown();
-            let #value = #rt::genuine((#find)(#signature));
-            unsafe { #value.address(#signature, #callee, #callee) }
+            let #value = #by_twin;
+            unsafe { #value.address(#callee, #callee) }
         };
         unsafe { #rt::new_handler(#callee, #value) }
     })}

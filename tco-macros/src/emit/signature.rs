@@ -162,15 +162,15 @@ impl FunctionWriter<'_> {
     /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
     pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
         let (w, rt, own, path) = (&self.w, &self.w.rt, &self.w.names.own, self.own_path());
-        let reference = match self.layout().guard {
-            Guard::NotVariant => code!(w=> #rt::not_a_variant(&#path)),
-            _ => code!(w=> &#path),
+        let path = match self.layout().guard {
+            Guard::NotVariant => code!(w=> #rt::not_a_variant(#path)),
+            _ => path,
         };
         let tie = self
             .function
-            .takes_impl_trait()
-            .then(|| w.dead(&code!(w=> #rt::tie(&#arguments, *#own);)));
-        code!(w=> #[allow(deprecated)] let #own = #reference; #tie)
+            .takes_impl_trait
+            .then(|| w.dead(&code!(w=> #rt::tie(&#arguments, #own);)));
+        code!(w=> #[allow(deprecated)] let #own = #path; #tie)
     }
 
     /// The function's visibility, which the compiler should not lint a second time.

@@ -83,11 +83,8 @@ fn call_again(
             Home::UnseenImpl | Home::Inherent(_) => true,
             Home::TraitImpl(..) | Home::Trait(_) => false,
         };
-    let is_this_one = if may_be_another {
-        code!(w=> #rt::is_in_this_impl(&#own, || ()))
-    } else {
-        code!(w=> true)
-    };
+    let is_this_one =
+        if may_be_another { code!(w=> #rt::is_in_this_impl(#own, || ())) } else { code!(w=> true) };
     code! {w=>
         #[allow(unreachable_code)]
         if !#rt::has_room() && #rt::needs_segment() {

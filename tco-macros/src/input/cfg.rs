@@ -35,10 +35,13 @@ pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
     if was_asked {
         Settle(holding).visit_item_mut(item);
     }
-    Prune.visit_item_mut(item);
-    let mut open = OpenConditions(Vec::new());
-    open.visit_item_mut(item);
-    let (conditions, note) = (open.0, names::item(names::CFG_NOTE));
+    // Pruning prints each statement, which is too slow to do for nothing.
+    if !conditions_in(item).is_empty() {
+        Prune.visit_item_mut(item);
+    }
+    let open = conditions_in(item).into_iter().filter(|attr| settled_value(attr).is_none());
+    let conditions: Vec<_> = open.filter_map(|attr| Some(open_condition(&attr)?.0)).collect();
+    let note = names::item(names::CFG_NOTE);
     let texts = conditions.iter().map(text_of);
     (!conditions.is_empty())
         .then(|| quote!(#attribute #[#note] #(#[cfg_attr(#conditions, #note(#texts))])* #item))
@@ -81,13 +84,17 @@ fn is_disabled(attr: &Attribute) -> bool {
     settled_value(attr) == Some(false)
 }
 
-struct OpenConditions(Vec<TokenStream>);
-
-impl VisitMut for OpenConditions {
-    fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
-        let open = open_condition(attr).map(|(condition, _)| condition);
-        self.0.extend(open.filter(|_| settled_value(attr).is_none()));
+/// Each `cfg` and `cfg_attr`.
+fn conditions_in(item: &mut Item) -> Vec<Attribute> {
+    struct Collect(Vec<Attribute>);
+    impl VisitMut for Collect {
+        fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
+            self.0.extend(open_condition(attr).map(|_| attr.clone()));
+        }
     }
+    let mut found = Collect(Vec::new());
+    found.visit_item_mut(item);
+    found.0
 }
 
 /// Holds the conditions that are true, and makes each `cfg` an outer `cfg(all())` or `cfg(any())`.

@@ -56,6 +56,8 @@ pub struct Function {
     pub name: String,
     /// Whether the attribute is on the function itself, and so sees nothing around it.
     pub is_alone: bool,
+    pub returns_impl_trait: bool,
+    pub takes_impl_trait: bool,
 }
 
 impl Function {
@@ -63,6 +65,8 @@ impl Function {
         Function {
             name: name_of(&source.sig.ident),
             is_alone: module.is_empty() && matches!(home, Home::Module | Home::UnseenImpl),
+            returns_impl_trait: mentions(&source.sig.output, "impl"),
+            takes_impl_trait: mentions(&source.sig.inputs, "impl"),
             source,
             options,
             home,
@@ -218,14 +222,6 @@ impl Function {
         matches!(&self.sig().output, ReturnType::Type(_, ty) if matches!(bare_type(ty), Type::Never(_)))
     }
 
-    pub fn returns_impl_trait(&self) -> bool {
-        mentions(&self.sig().output, "impl")
-    }
-
-    pub fn takes_impl_trait(&self) -> bool {
-        (self.parameter_types().flatten()).any(|ty| mentions(ty, "impl"))
-    }
-
     /// The function's own type and const parameters, as a turbofish lists them.
     pub fn generic_names(&self) -> Vec<&Ident> {
         let params = self.sig().generics.params.iter();
@@ -274,7 +270,7 @@ impl Function {
     }
 
     pub fn is_generic(&self) -> bool {
-        !self.generic_names().is_empty() || self.takes_impl_trait()
+        !self.generic_names().is_empty() || self.takes_impl_trait
     }
 
     pub fn has_attribute(&self, name: &str) -> bool {
@@ -297,7 +293,7 @@ impl Function {
             (self.sig().abi.is_some(), "an `extern fn`"),
             (self.has_attribute("track_caller"), "a `#[track_caller]` function"),
             (self.has_attribute("target_feature"), "a `#[target_feature]` function"),
-            (self.returns_impl_trait(), "a function that returns `impl Trait`"),
+            (self.returns_impl_trait, "a function that returns `impl Trait`"),
             (self.arity() > MAX_ARGUMENTS, "a function with more than 32 parameters"),
         ];
         obstacles.iter().find(|(applies, _)| *applies).map(|(_, phrase)| *phrase)

@@ -231,12 +231,12 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     if function.is_async() {
         return StackCheck::Future { is_boxed };
     }
-    let returns_own_call = function.returns_impl_trait()
+    let returns_own_call = function.returns_impl_trait
         && survey.calls.iter().any(|call| {
             call.position.is_tail()
                 && call.name().is_some_and(|name| name_of(name) == function.name)
         });
-    let returns_closure = function.returns_impl_trait()
+    let returns_closure = function.returns_impl_trait
         && ["Fn", "FnMut", "FnOnce"].iter().any(|name| mentions(&function.sig().output, name));
     let may_be_tracked = match function.home {
         Home::TraitImpl(..) => {

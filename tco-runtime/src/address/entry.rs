@@ -45,8 +45,8 @@ pub unsafe fn named_twin<A: Arguments, R, Safety>(_: &A, twin: A::Twin<R, Safety
 #[inline(always)]
 #[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub unsafe fn enter<A: Arguments, R, OwnA, OwnR>(
-    arguments: A,
     twin: Twin<A, R>,
+    arguments: A,
     own: OwnAddress<OwnA, OwnR>,
     grower: &'static Grower,
 ) -> R {

@@ -1,9 +1,11 @@
 //! Argument lists as tuples, so that the rest of the runtime is written once for every arity.
 
-use core::mem::{transmute, transmute_copy};
+use core::marker::PhantomData;
+use core::mem::transmute;
 
 use super::frame::{Done, Inside, Sealed, Unsafe};
 use super::word::Code;
+use crate::types::Invariant;
 
 /// The arguments of a call. Twins take them one by one, which keeps them in registers.
 pub trait Arguments: Sized {
@@ -14,8 +16,8 @@ pub trait Arguments: Sized {
     /// A pointer to such a function's twin.
     type Twin<R, Safety>: Copy;
 
-    /// A function that only collects its arguments, as a `P`.
-    fn packer<P: From<Self>>() -> Self::Function<P>;
+    /// A function that only collects its arguments.
+    fn packer<R>() -> Self::Function<Packed<Self, R>>;
 
     /// Calls `rare` out of line. The arguments stay in their registers on the way there, so the
     /// caller's common path needs no stack frame.
@@ -29,18 +31,13 @@ pub trait Arguments: Sized {
     /// `twin` must be a `Twin<R, _>`, whose own requirements hold. The arguments must outlive the frame.
     unsafe fn call_twin<R>(self, twin: Code, inside: Inside) -> Done<R>;
 
-    #[inline(always)]
-    fn entry_code<R>(entry: Self::Entry<R>) -> Code {
-        // SAFETY: in every impl it is a fn pointer.
-        unsafe { transmute_copy(&entry) }
-    }
+    fn entry_code<R>(entry: Self::Entry<R>) -> Code;
 
-    #[inline(always)]
-    fn twin_code<R, Safety>(twin: Self::Twin<R, Safety>) -> Code {
-        // SAFETY: in every impl it is a fn pointer.
-        unsafe { transmute_copy(&twin) }
-    }
+    fn twin_code<R, Safety>(twin: Self::Twin<R, Safety>) -> Code;
 }
+
+/// The arguments of a call to a function that returns `R`.
+pub struct Packed<A, R>(pub(crate) A, pub(crate) Invariant<R>);
 
 /// Arguments that begin with a receiver.
 pub trait MethodArguments: Arguments {
@@ -115,8 +112,24 @@ macro_rules! tuples {
             type Twin<R, Safety> = unsafe fn($($T,)* Sealed<Safety>) -> Done<R>;
 
             #[inline(always)]
-            fn packer<P: From<Self>>() -> Self::Function<P> {
-                |$($T),*| P::from(($($T,)*))
+            fn packer<R>() -> Self::Function<Packed<Self, R>> {
+                #[inline]
+                fn pack<$($T,)* R>($($T: $T),*) -> Packed<($($T,)*), R> {
+                    Packed(($($T,)*), PhantomData)
+                }
+                pack
+            }
+
+            #[inline(always)]
+            fn entry_code<R>(entry: Self::Entry<R>) -> Code {
+                // SAFETY: both are fn pointers.
+                unsafe { transmute::<Self::Entry<R>, Code>(entry) }
+            }
+
+            #[inline(always)]
+            fn twin_code<R, Safety>(twin: Self::Twin<R, Safety>) -> Code {
+                // SAFETY: both are fn pointers.
+                unsafe { transmute::<Self::Twin<R, Safety>, Code>(twin) }
             }
 
             #[inline(always)]

@@ -103,7 +103,9 @@ impl Inside {
     fn new<F>(frame: *mut F, has_slot: bool) -> Self {
         // A stack pointer is aligned, so its lowest bit is free.
         let top = if IS_EXACT { stack_address() } else { 0 };
-        let limit = top.wrapping_sub(HEADROOM) | usize::from(has_slot);
+        // What a chain uses before it has a trampoline stays in use, so that is less.
+        let limit =
+            if has_slot { top.wrapping_sub(HEADROOM) | 1 } else { top.wrapping_sub(HEADROOM / 2) };
         Inside {
             frame: Word::new(frame.cast()),
             limit: Word::new(core::ptr::without_provenance_mut(limit)),
@@ -134,7 +136,7 @@ impl Inside {
             return self.finish(drive(call));
         }
         // SAFETY: the slot is large enough, and empty, because a descriptor is taken out to run.
-        unsafe { self.slot::<R, D>().write_unaligned(call) };
+        unsafe { self.slot::<R, D>().write(Unaligned(call)) };
         // SAFETY: the frame is live and was made for `R`.
         unsafe { (*frame).resume = MaybeUninit::new(Some(resume::<R, D>)) };
         Done(PhantomData)
@@ -146,7 +148,7 @@ impl Inside {
     }
 
     #[inline(always)]
-    fn slot<R, D>(self) -> *mut D {
+    fn slot<R, D>(self) -> *mut Unaligned<D> {
         self.frame.pointer().wrapping_byte_add(offset_of!(Frame<R>, slot)).cast()
     }
 }
@@ -155,7 +157,7 @@ impl Inside {
 /// The frame's slot must hold a `D`, which this moves out.
 unsafe fn resume<R, D: Descriptor<R>>(inside: Inside) -> Done<R> {
     // SAFETY: the caller's promise.
-    unsafe { inside.slot::<R, D>().read_unaligned() }.run(inside)
+    unsafe { inside.slot::<R, D>().read() }.0.run(inside)
 }
 
 /// Runs a chain in a frame with no slot, which is all that a short chain needs. The first call

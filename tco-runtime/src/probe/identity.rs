@@ -36,7 +36,7 @@ pub const fn tie<A: Arguments, R>(_: &A, _: A::Entry<R>) {}
 /// Panics if `method`, which is `Self::name`, is a variant of an enum. That takes the path from a
 /// method of its name, and only the compiler's name for it, which ends in a brace, tells them apart.
 #[inline(always)]
-pub fn not_a_variant<Method>(method: &Method) -> &Method {
+pub fn not_a_variant<Method>(method: Method) -> Method {
     let name = type_name::<Method>();
     if let [.., b'}'] = name.as_bytes() {
         panic!(
@@ -52,7 +52,7 @@ pub fn not_a_variant<Method>(method: &Method) -> &Method {
 /// inherent namesake, or one from a bound. The two can have the same tokens and the same scope, so
 /// no type tells them apart; only the compiler's names show which impl each is in.
 #[inline(always)]
-pub fn is_in_this_impl<Method, Closure>(_method: &Method, closure: Closure) -> bool {
+pub fn is_in_this_impl<Method, Closure>(_method: Method, closure: Closure) -> bool {
     let (method, closure) = (type_name::<Method>(), type_name_of_val(&closure));
     // Anything else after the method's name is another item, nested in its body.
     let is_closure = |rest: &str| {

@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::answer::{Plain, Witness};
-use super::way::Found;
-use crate::chain::arguments::{Arguments, Callable, Counts};
+use super::answer::{Plain, Witness, dead};
+use super::way::{ByTwin, Found};
+use crate::chain::arguments::{Arguments, Callable, Counts, Packed};
 use crate::chain::word::Code;
 use crate::types::Invariant;
 
@@ -13,6 +13,7 @@ pub struct Link<Way, A, O, F> {
     pub(crate) way: Way,
     pub(crate) callee: F,
     pub(crate) entry: Code,
+    pub(crate) twin: Option<Code>,
     /// Invariant, so that generic parameters keep their bounds for inference.
     types: Invariant<(A, O)>,
 }
@@ -25,9 +26,9 @@ impl<Way: Copy, A, O, F: Copy> Clone for Link<Way, A, O, F> {
 }
 
 impl<Way, A, O, F> Link<Way, A, O, F> {
-    #[inline]
-    pub(crate) fn new(way: Way, callee: F, entry: Code) -> Self {
-        Link { way, callee, entry, types: PhantomData }
+    #[inline(always)]
+    pub(crate) fn new(way: Way, callee: F, entry: Code, twin: Option<Code>) -> Self {
+        Link { way, callee, entry, twin, types: PhantomData }
     }
 
     #[inline]
@@ -53,17 +54,8 @@ impl<Way> Found<Way> {
         callee: F,
         entry: A::Entry<O>,
     ) -> Link<Way, A, O, F> {
-        Link::new(self.0, callee, A::entry_code(entry))
-    }
-}
-
-/// The arguments of a call to a function that returns `O`.
-pub struct Packed<A, O>(pub(crate) A, Invariant<O>);
-
-impl<A, O> From<A> for Packed<A, O> {
-    #[inline]
-    fn from(arguments: A) -> Self {
-        Packed(arguments, PhantomData)
+        let twin = self.twin_of::<F>();
+        Link::new(self.way, callee, A::entry_code(entry), twin)
     }
 }
 
@@ -93,35 +85,34 @@ impl Plain {
     }
 }
 
-// Each of the next two methods changes nothing, but helps inference where its types fit.
+// The `__tco_match` methods do nothing, but help inference where their types fit.
 
 impl<Way, A, O, F: Callable<A>> Link<Way, A, O, F> {
     /// Coercion to a pointer relates generic parameters only as subtypes. A closure gets its
     /// signature from a bound only if they are equal, which this makes them.
+    pub fn __tco_match_bounds(self) {}
+}
+
+impl<A, O, F> Link<ByTwin<A, O>, A, O, F> {
+    /// Gives a generic twin the generics of the callee, once the arguments have settled those.
     #[inline]
-    pub fn __tco_match_bounds(self) -> Self {
-        self
-    }
+    pub fn __tco_match_twin(self) {}
 }
 
 /// A link, in a caller whose return type nothing else coerces to.
-pub struct Expecting<L, R>(L, PhantomData<R>);
+pub struct Expecting<L, R>(PhantomData<(L, R)>);
 
 impl<Way, A, R, F> Expecting<Link<Way, A, R, F>, Witness<R>> {
     /// The arguments are checked against what the return type implies, as in the real call.
-    #[inline]
-    pub fn __tco_match_result(self) -> Link<Way, A, R, F> {
-        self.0
-    }
+    pub fn __tco_match_result(self) {}
 }
 
 /// A callee may return a pointer that only coerces to the caller's, as `Box<T>` to `Box<dyn Trait>`.
 macro_rules! coercible {
     ($($Pointer:ty),*) => {$(
         impl<T: ?Sized> Witness<$Pointer> {
-            #[inline]
-            pub fn __tco_expecting<L>(self, link: L) -> Expecting<L, ()> {
-                Expecting(link, PhantomData)
+            pub fn __tco_expecting<L>(self, _: L) -> Expecting<L, ()> {
+                dead()
             }
         }
     )*};
@@ -133,32 +124,17 @@ coercible!(alloc::boxed::Box<T>, alloc::rc::Rc<T>);
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
 coercible!(alloc::sync::Arc<T>, core::pin::Pin<alloc::boxed::Box<T>>);
 
-pub trait Unchanged: Sized {
-    #[inline]
-    fn __tco_match_twin(self) -> Self {
-        self
-    }
+pub trait Unmatched: Sized {
+    fn __tco_match_bounds(self) {}
 
     #[inline]
-    fn __tco_match_bounds(self) -> Self {
-        self
-    }
+    fn __tco_match_twin(self) {}
 
-    #[inline]
-    fn __tco_expecting<L>(self, link: L) -> Expecting<L, Self> {
-        Expecting(link, PhantomData)
+    fn __tco_match_result(self) {}
+
+    fn __tco_expecting<L>(self, _: L) -> Expecting<L, Self> {
+        dead()
     }
 }
 
-impl<T> Unchanged for T {}
-
-pub trait OtherResult<L> {
-    fn __tco_match_result(self) -> L;
-}
-
-impl<L, R> OtherResult<L> for Expecting<L, R> {
-    #[inline]
-    fn __tco_match_result(self) -> L {
-        self.0
-    }
-}
+impl<T> Unmatched for T {}

@@ -5,9 +5,9 @@
 use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness, Yes, dead};
-use super::link::{Link, Packed};
+use super::link::Link;
 use super::way::Signature;
-use crate::chain::arguments::MethodArguments;
+use crate::chain::arguments::{MethodArguments, Packed};
 
 /// Borrows a receiver with method-call syntax, which adds no reference to one that is there.
 pub trait Borrow {
@@ -160,7 +160,7 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The types of the other arguments.
     #[inline]
     pub fn rest(self) -> Exactly<A::Rest> {
-        Signature::unknown()
+        Signature::NEW
     }
 
     /// What a site calls the method on: its own type, whose method of that name packs the arguments.
@@ -186,7 +186,7 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
 
     #[inline]
     pub fn join(self, receiver: Option<A::Receiver>, rest: A::Rest) -> Packed<A, O> {
-        Packed::from(A::join(receiver.unwrap_or_else(|| dead()), rest))
+        Packed(A::join(receiver.unwrap_or_else(|| dead()), rest), PhantomData)
     }
 }
 

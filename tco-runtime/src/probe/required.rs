@@ -7,7 +7,6 @@ use super::unnamed::MethodLink;
 use super::way::{ByAddress, ByLoop, ByTwin};
 use crate::address::call::Address;
 use crate::chain::call::Call;
-use crate::chain::word::Code;
 
 #[diagnostic::on_unimplemented(
     message = "`tail!` needs a callee that returns `{R}`, as its caller does, not `{Self}`",
@@ -30,42 +29,27 @@ impl<R> SameAs<R> for R {
 }
 
 /// A way that `tail!` can take.
-pub trait Required<F> {
+pub trait Required {
+    /// Whether it works without `std`.
     type IsStatic;
-    fn twin(self, callee: &F) -> Option<Code>;
 }
 
-impl<A, O, F> Required<F> for ByTwin<A, O> {
+impl<A, O> Required for ByTwin<A, O> {
     type IsStatic = Yes;
-
-    #[inline]
-    fn twin(self, callee: &F) -> Option<Code> {
-        self.twin_of(callee)
-    }
 }
 
-impl<IsKnown, F> Required<F> for ByAddress<IsKnown> {
+impl<IsKnown> Required for ByAddress<IsKnown> {
     type IsStatic = IsKnown;
-
-    #[inline]
-    fn twin(self, _: &F) -> Option<Code> {
-        self.0
-    }
 }
 
-impl<Own, F> Required<F> for ByLoop<Own> {
+impl<Own> Required for ByLoop<Own> {
     type IsStatic = Yes;
-
-    #[inline]
-    fn twin(self, _: &F) -> Option<Code> {
-        None
-    }
 }
 
 /// The descriptor of a `tail!`. `_site` calls the callee; see `Address`.
 #[inline]
 pub fn require<
-    Way: Required<F, IsStatic: StdOr + Answer>,
+    Way: Required<IsStatic: StdOr + Answer>,
     A,
     O: SameAs<R>,
     F,
@@ -76,7 +60,7 @@ pub fn require<
     _site: Site,
 ) -> O::Then<Call<Address<A, O, Site>, A>> {
     // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
-    let mut target = unsafe { Address::new(link.entry, link.way.twin(&link.callee)) };
+    let mut target = unsafe { Address::new(link.entry, link.twin) };
     target.expects_twin = Witness::<Way::IsStatic>::unknown().holds();
     O::then(Call { target, arguments })
 }
@@ -89,7 +73,7 @@ impl<A, O> MethodLink<A, O> {
         self,
         mut call: Call<Address<A, O, Site>, A>,
     ) -> Call<Address<A, O, Site>, A> {
-        call.target.twin = Some(self.way.twin);
+        call.target.twin = self.twin;
         call
     }
 }

@@ -3,11 +3,11 @@
 use core::marker::PhantomData;
 
 use super::answer::{Never, No, Plain, Witness, Yes, dead};
-use super::link::{Link, Packed};
+use super::link::Link;
 use super::marker::StdOr;
 use super::way::{ByAddress, ByLoop, ByTwin};
 use crate::address::call::Address;
-use crate::chain::arguments::{Arguments, Blank};
+use crate::chain::arguments::{Arguments, Blank, Packed};
 use crate::chain::call::{Call, Twin};
 use crate::chain::frame::{Descriptor, Done, Inside};
 use crate::chain::word::Code;
@@ -70,7 +70,7 @@ pub trait Open<A, O, F, R> {
     type CanFail;
     /// Whether it works without `std`.
     type IsStatic;
-    fn target(self, callee: &F, entry: Code) -> Option<Self::Target>;
+    fn target(self, twin: Option<Code>, entry: Code) -> Option<Self::Target>;
 }
 
 impl<A: Arguments, R, F> Open<A, R, F, R> for ByTwin<A, R> {
@@ -78,10 +78,14 @@ impl<A: Arguments, R, F> Open<A, R, F, R> for ByTwin<A, R> {
     type CanFail = Yes;
     type IsStatic = Yes;
 
-    #[inline]
-    fn target(self, callee: &F, _: Code) -> Option<Twin<A, R>> {
-        // SAFETY: it is the callee's twin; see `Found::link` for the callee's requirements.
-        self.twin_of(callee).map(|twin| unsafe { Twin::new(twin) })
+    #[inline(always)]
+    #[expect(clippy::manual_map, reason = "a debug build would make two more calls")]
+    fn target(self, twin: Option<Code>, _: Code) -> Option<Twin<A, R>> {
+        match twin {
+            // SAFETY: it is the callee's twin; see `Found::link` for the callee's requirements.
+            Some(twin) => Some(unsafe { Twin::new(twin) }),
+            None => None,
+        }
     }
 }
 
@@ -91,7 +95,7 @@ impl<A, R, F> Open<A, R, F, R> for ByAddress {
     type IsStatic = No;
 
     #[inline]
-    fn target(self, _: &F, entry: Code) -> Option<Address<A, R>> {
+    fn target(self, _: Option<Code>, entry: Code) -> Option<Address<A, R>> {
         // SAFETY: it is the callee's address; see `Found::link` for the callee's requirements.
         Some(unsafe { Address::new(entry, None) })
     }
@@ -103,7 +107,7 @@ impl<A, O, Own, HasAddress, R> Open<A, O, Own, R> for ByLoop<Own, HasAddress> {
     type IsStatic = Yes;
 
     #[inline]
-    fn target(self, _: &Own, _: Code) -> Option<Again> {
+    fn target(self, _: Option<Code>, _: Code) -> Option<Again> {
         Some(Again)
     }
 }
@@ -117,8 +121,8 @@ macro_rules! conditional {
             type IsStatic = Way::IsStatic;
 
             #[inline]
-            fn target(self, callee: &F, entry: Code) -> Option<Way::Target> {
-                self.1.target(callee, entry).filter(|_| $holds(self.0))
+            fn target(self, twin: Option<Code>, entry: Code) -> Option<Way::Target> {
+                self.1.target(twin, entry).filter(|_| $holds(self.0))
             }
         }
     )*};
@@ -132,16 +136,8 @@ conditional! {
 impl<Way, A, O, F, R> Ready<Way, A, O, F, R> {
     #[inline]
     pub fn only_if<Condition>(self, condition: Condition) -> Ready<(Condition, Way), A, O, F, R> {
-        let Ready(Link { way, callee, entry, .. }, arguments, _) = self;
-        Ready(Link::new((condition, way), callee, entry), arguments, PhantomData)
-    }
-}
-
-impl<A, O, F, R> Ready<ByTwin<A, O>, A, O, F, R> {
-    /// Changes nothing, but gives a generic twin the generics of the callee.
-    #[inline]
-    pub fn __tco_match_twin(self) -> Self {
-        self
+        let Ready(Link { way, callee, entry, twin, .. }, arguments, _) = self;
+        Ready(Link::new((condition, way), callee, entry, twin), arguments, PhantomData)
     }
 }
 
@@ -152,10 +148,10 @@ impl<Way: Open<A, O, F, R>, A, O, F, R> Ready<Way, A, O, F, R> {
     where
         Way::IsStatic: StdOr,
     {
-        let Ready(Link { way, callee, entry, .. }, arguments, _) = self;
-        match way.target(&callee, entry) {
-            Some(target) => Route::Eliminated(Call { target, arguments }),
-            None => Route::Packed(Witness::unknown(), callee, arguments),
+        let link = self.0;
+        match link.way.target(link.twin, link.entry) {
+            Some(target) => Route::Eliminated(Call { target, arguments: self.1 }),
+            None => Route::Packed(Witness::unknown(), link.callee, self.1),
         }
     }
 }

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness};
 use super::link::Link;
-use super::way::{ByLoop, ByTwin, Signature, TwinOf};
+use super::way::{ByLoop, ByTwin, Found, Signature};
 use crate::chain::arguments::{Arguments, Counts, MethodArguments};
 use crate::chain::frame::{Safe, Unsafe};
 
@@ -28,16 +28,15 @@ impl Safety for Unsafe {
 
 pub type MethodLink<A, O> = Link<ByTwin<A, O>, A, O, ()>;
 
-impl TwinOf {
+impl<A: Arguments, O> Found<ByTwin<A, O>> {
     /// # Safety
     /// The site must call the requirement, outside any `unsafe` block of its own.
     #[inline]
-    pub unsafe fn link_method<A: Arguments, O, S: Safety>(
+    pub unsafe fn link_method<S: Safety>(
         self,
-        signature: Signature<A, O>,
         twin: A::Twin<O, S>,
     ) -> (MethodLink<A, O>, S::Requirement) {
-        link_twin::<A, O, S>(signature, twin)
+        link_twin::<A, O, S>(twin)
     }
 }
 
@@ -45,7 +44,7 @@ impl Plain {
     /// # Safety
     /// None is needed; this has the signature of the other case.
     #[inline]
-    pub unsafe fn link_method(self, _: Signature<(), ()>, (): ()) -> (Plain, fn()) {
+    pub unsafe fn link_method(self, (): ()) -> (Plain, fn()) {
         (Plain, Safe::REQUIREMENT)
     }
 }
@@ -53,28 +52,27 @@ impl Plain {
 /// A link through `twin`, a closure that calls a hidden method on its first argument.
 ///
 /// # Safety
-/// As for [`TwinOf::link_method`], and the closure must lend the method none of its variables.
+/// As for [`Found::link_method`], and the closure must lend the method none of its variables.
 #[inline]
 pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     _: impl Counts<A>,
     _: Witness<A::Receiver>,
     twin: A::Twin<O, S>,
 ) -> (MethodLink<A, O>, S::Requirement) {
-    link_twin::<A, O, S>(Signature::unknown(), twin)
+    link_twin::<A, O, S>(twin)
 }
 
 #[inline]
 fn link_twin<A: Arguments, O, S: Safety>(
-    signature: Signature<A, O>,
     twin: A::Twin<O, S>,
 ) -> (MethodLink<A, O>, S::Requirement) {
     // With a twin the entry is never used, so the twin stands in for it.
     let twin = A::twin_code(twin);
-    (Link::new(ByTwin { twin, identity: None, _signature: signature }, (), twin), S::REQUIREMENT)
+    (Link::new(Signature::NEW, (), twin, Some(twin)), S::REQUIREMENT)
 }
 
 /// A link to the caller itself, which takes `A` and returns `O`. Its way never uses the address.
 #[inline]
 pub fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<(), No>, A, O, ()> {
-    Link::new(ByLoop(PhantomData), (), || ())
+    Link::new(ByLoop(PhantomData), (), || (), None)
 }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
-use super::identity::{Comparison, not_a_variant};
+use super::identity::Comparison;
 use crate::address::call::Address;
 use crate::address::handler::Handler;
 use crate::chain::arguments::{Arguments, Callable, Counts};
@@ -12,12 +12,31 @@ use crate::types::{Identity, Invariant};
 
 /// A way that a site has found. [`Plain`] stands in its place where there is none.
 #[derive(Clone, Copy)]
-pub struct Found<Way>(pub(crate) Way);
+pub struct Found<Way> {
+    pub(crate) way: Way,
+    twin: Option<Code>,
+    /// Whose twin that is, if it was found by the callee's name. The callee may hide that function.
+    owner: Option<fn() -> Identity>,
+}
 
 impl<Way> Found<Way> {
+    #[inline(always)]
+    fn new(way: Way, twin: Option<Code>) -> Self {
+        Found { way, twin, owner: None }
+    }
+
     #[inline]
     pub fn or<Other>(self, _: Other) -> Self {
         self
+    }
+
+    /// The twin, unless it is that of another function than `F`.
+    #[inline(always)]
+    pub(crate) fn twin_of<F>(&self) -> Option<Code> {
+        match self.owner {
+            Some(owner) if !Identity::is::<F>(owner) => None,
+            _ => self.twin,
+        }
     }
 }
 
@@ -33,14 +52,11 @@ impl<A, O> Clone for Signature<A, O> {
 }
 
 impl<A, O> Signature<A, O> {
-    #[inline]
-    pub const fn unknown() -> Self {
-        Signature(PhantomData)
-    }
+    pub const NEW: Self = Signature(PhantomData);
 
     /// Compiles only for a safe function.
     #[inline]
-    pub fn is_safe(self, _: &impl Callable<A>) {}
+    pub fn is_safe(self, _: impl Callable<A>) {}
 
     /// For dead code.
     pub fn arguments(self) -> A {
@@ -52,97 +68,82 @@ impl<A, O> Signature<A, O> {
 /// its own, but only pass on a true pair.
 pub struct TwinOf(fn() -> Identity, Code);
 
-/// What a finder may return. No other crate can name this trait.
-pub trait Finding {}
-impl Finding for TwinOf {}
-impl Finding for Plain {}
-
-/// Keeps a forged finder from supplying the `unsafe` methods that a site goes on to call.
-#[inline]
-pub fn genuine<T: Finding>(finding: T) -> T {
-    finding
-}
-
 impl TwinOf {
     /// # Safety
-    /// `twin` must be the twin of `function`, unless that is an enum's variant. `_entry` is `function`
-    /// again, so that a variant with another signature is refused at compile time.
-    #[inline]
+    /// `twin` must be the twin of `F`. `_entry` is `F` again, so that an enum's variant of the same
+    /// name and another signature is refused at compile time.
+    #[inline(always)]
     pub unsafe fn new<A: Arguments, R, Safety, F>(
         _: impl Counts<A>,
-        function: &F,
+        _: F,
         _entry: A::Entry<R>,
         twin: A::Twin<R, Safety>,
     ) -> Self {
-        TwinOf(Identity::lazy(not_a_variant(function)), A::twin_code(twin))
+        TwinOf(Identity::of::<F>, A::twin_code(twin))
     }
+}
 
-    #[inline]
-    pub fn by_twin<A, O>(self, signature: Signature<A, O>) -> Found<ByTwin<A, O>> {
-        Found(ByTwin { twin: self.1, identity: Some(self.0), _signature: signature })
+/// What a finder may return. No other crate can name this trait, so a forged finder cannot supply
+/// the `unsafe` methods that a site goes on to call.
+pub trait Finding {
+    type Found<A, O>;
+    fn found<A, O>(self) -> Self::Found<A, O>;
+}
+
+impl Finding for TwinOf {
+    type Found<A, O> = Found<ByTwin<A, O>>;
+
+    #[inline(always)]
+    fn found<A, O>(self) -> Self::Found<A, O> {
+        Found { way: Signature::NEW, twin: Some(self.1), owner: Some(self.0) }
     }
+}
 
+impl Finding for Plain {
+    type Found<A, O> = Plain;
+
+    #[inline(always)]
+    fn found<A, O>(self) -> Plain {
+        Plain
+    }
+}
+
+/// The twin of a function from `A` to `O`.
+pub type ByTwin<A, O> = Signature<A, O>;
+
+/// The site calls the finder itself. Called from here, finders on a cycle would have the compiler
+/// instantiate this function within itself, up to its recursion limit.
+#[inline]
+pub fn by_twin<A, O, T: Finding>(_: Signature<A, O>, finding: T) -> T::Found<A, O> {
+    finding.found()
+}
+
+impl<A: Arguments, O> Found<ByTwin<A, O>> {
     /// What the closure in `handler!` returns.
     ///
     /// # Safety
-    /// `entry` must be `callee`.
+    /// `entry` must be `F`.
     #[inline]
-    pub unsafe fn address<A: Arguments, O, F>(
-        self,
-        signature: Signature<A, O>,
-        callee: F,
-        entry: A::Entry<O>,
-    ) -> Address<A, O> {
-        // SAFETY: the caller's promise, and the twin is the callee's.
-        unsafe { Address::new(A::entry_code(entry), self.by_twin(signature).0.twin_of(&callee)) }
+    pub unsafe fn address<F>(self, _: F, entry: A::Entry<O>) -> Address<A, O> {
+        // SAFETY: the caller's promise, and the twin is that of `F`.
+        unsafe { Address::new(A::entry_code(entry), self.twin_of::<F>()) }
     }
 }
 
 impl Plain {
-    #[inline]
-    pub fn by_twin(self, _: Signature<(), ()>) -> Plain {
-        Plain
-    }
-
     /// # Safety
     /// None is needed; this has the signature of the other case.
     #[inline]
-    pub unsafe fn address<F>(self, _: Signature<(), ()>, _: F, _: F) {}
-}
-
-/// A twin of a function from `A` to `O`. With an `identity`, it was found by the callee's name, and
-/// may belong to another function that the callee hides.
-pub struct ByTwin<A, O> {
-    pub(crate) twin: Code,
-    pub(crate) identity: Option<fn() -> Identity>,
-    pub(crate) _signature: Signature<A, O>,
-}
-
-impl<A, O> Copy for ByTwin<A, O> {}
-impl<A, O> Clone for ByTwin<A, O> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<A, O> ByTwin<A, O> {
-    /// The twin, unless it is another function's.
-    #[inline]
-    pub(crate) fn twin_of<F>(self, _: &F) -> Option<Code> {
-        match self.identity {
-            Some(known) if known() != Identity::of::<F>() => None,
-            _ => Some(self.twin),
-        }
-    }
+    pub unsafe fn address<F>(self, _: F, _: F) {}
 }
 
 /// The callee's address. A `Handler` also knows the twin. `IsKnown` says whether that spares a look-up.
 #[derive(Clone, Copy)]
-pub struct ByAddress<IsKnown = No>(pub(crate) Option<Code>, PhantomData<IsKnown>);
+pub struct ByAddress<IsKnown = No>(PhantomData<IsKnown>);
 
 #[inline]
 pub fn by_address() -> Found<ByAddress> {
-    Found(ByAddress(None, PhantomData))
+    Found::new(ByAddress(PhantomData), None)
 }
 
 /// The caller's own loop, provided that the callee proves to be of the type `Own`. `tail!` falls back
@@ -161,7 +162,7 @@ impl<Own> Comparison<Own, Own> {
     /// arguments can still show it to be a different instance.
     #[inline]
     pub fn __tco_by_loop<F>(self, _: &F) -> Found<ByLoop<Own>> {
-        Found(ByLoop(PhantomData))
+        Found::new(ByLoop(PhantomData), None)
     }
 }
 
@@ -187,7 +188,7 @@ impl<F: Copy> Value<&F> {
 impl<F: Copy> Value<Handler<F>> {
     #[inline]
     pub fn __tco_by_handler(self) -> (Found<ByAddress<Yes>>, F) {
-        (Found(ByAddress(self.0.twin, PhantomData)), *self.0)
+        (Found::new(ByAddress(PhantomData), self.0.twin), *self.0)
     }
 }
 

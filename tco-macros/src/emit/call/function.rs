@@ -45,8 +45,7 @@ impl CallWriter<'_> {
             (self.run_time_guard(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
         let (route, parameters) =
             (self.route(plan, &self.ready(&packed), guard), w.parameters(0..arguments.len()));
-        let (gate, unpacked) =
-            (w.quietly(&code!(w=> #verdict.gate();)), self.call_of(&quote!(#callee), &parameters));
+        let unpacked = self.call_of(&quote!(#callee), &parameters);
         // The outer `match` moves the route out of its temporary, which may outlive the locals.
         self.ordinary(code! {w=> ({
             #resolve
@@ -55,8 +54,8 @@ impl CallWriter<'_> {
             match #route {
                 #value => match #value {
                     #rt::Route::Eliminated(#call) => { #leave }
-                    #rt::Route::Packed(#verdict, #callee, (#(#parameters,)*)) => { #gate #unpacked }
-                    #rt::Route::Returned(#verdict, #value) => { #gate #value }
+                    #rt::Route::Packed(#verdict, #callee, (#(#parameters,)*)) => { #verdict.gate(); #unpacked }
+                    #rt::Route::Returned(#verdict, #value) => { #verdict.gate(); #value }
                 }
             }
         })})

@@ -9,7 +9,7 @@ use super::writer::CallWriter;
 use crate::emit::writer::code;
 use crate::names::Names;
 use crate::plan::layout::Place;
-use crate::plan::site::{LinkPlan, Otherwise};
+use crate::plan::site::{LinkPlan, Otherwise, Way};
 
 impl CallWriter<'_> {
     /// Asks a link that is `ready` for its route, if the call may be ordinary.
@@ -29,7 +29,7 @@ impl CallWriter<'_> {
     /// code if the call has proved to be ordinary.
     pub fn leave(&mut self, plan: &LinkPlan) -> (TokenStream, TokenStream) {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
-        let Names { call, callee, verdict, next_round, again, .. } = &w.names;
+        let Names { call, callee, link, verdict, next_round, again, .. } = &w.names;
         let is_eliminated = code!(w=> #call.is_eliminated());
         let Hazards { before, after } =
             self.hazards(&is_eliminated, Some(&code!(w=> #call.peek())));
@@ -45,7 +45,7 @@ impl CallWriter<'_> {
             (true, true) => {
                 let (own, exit) = (self.own(), self.exit());
                 code! {w=>
-                    let #verdict = #rt::Witness::of(&#is_eliminated.and(#rt::compare(#own, #callee).__tco_same()));
+                    let #verdict = #rt::Witness::of(&#is_eliminated.and(#rt::compare(&#own, #callee).__tco_same()));
                     if #verdict.holds() { #verdict.gate(); #repeat }
                     #exit
                 }
@@ -54,7 +54,9 @@ impl CallWriter<'_> {
         };
         let outcome = &w.names.is_eliminated;
         let infer = plan.has_two_forms().then(|| w.dead(&code!(w=> #outcome.is(&#is_eliminated);)));
-        (before, w.quietly(&code!(w=> #infer #refusal #after #call.gate(); #jump)))
+        let has_twin = plan.ways.iter().any(|way| matches!(way, Way::Twin(_)));
+        let match_twin = has_twin.then(|| code!(w=> #link.__tco_match_twin();));
+        (before, w.quietly(&code!(w=> #match_twin #infer #refusal #after #call.gate(); #jump)))
     }
 
     fn exit(&mut self) -> TokenStream {

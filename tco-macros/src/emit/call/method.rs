@@ -88,7 +88,7 @@ impl CallWriter<'_> {
         (self.guard() == Guard::NotShadowed).then(|| {
             let (own, rt, name) =
                 (self.own(), &self.w.rt, self.call.name().map(|name| self.w.own(name)));
-            code!(self.w=> #rt::compare(#own, &Self::#name).__tco_same())
+            code!(self.w=> #rt::compare(&#own, &Self::#name).__tco_same())
         })
     }
 

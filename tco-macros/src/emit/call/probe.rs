@@ -80,6 +80,12 @@ pub fn finder(w: &Writer, probe: &Probe) -> TokenStream {
     in_companion(w, probe, &quote!(#find))
 }
 
+/// The way by the twin that `finder` returns, or `Plain`.
+pub fn by_twin(w: &Writer, finder: &TokenStream) -> TokenStream {
+    let (rt, signature) = (&w.rt, &w.names.signature);
+    code!(w=> ({ let #signature = #rt::Signature::NEW; #rt::by_twin(#signature, (#finder)(#signature)) }))
+}
+
 pub fn any_continues_chain(w: &Writer, probes: &[Probe]) -> TokenStream {
     let (rt, markers) = (&w.rt, probes.iter().map(|probe| marker(w, probe)));
     code!(w=> #rt::No #(.or(#markers.continues_chain()))*)

@@ -33,11 +33,11 @@ impl CallWriter<'_> {
             }
             Question::PathIsOwn => {
                 let (own, callee) = (self.own(), self.observe(operands));
-                code!(w=> #rt::compare(#own, &#callee).__tco_same())
+                code!(w=> #rt::compare(&#own, &#callee).__tco_same())
             }
             Question::PathIsNotOwn => {
                 let (own, callee) = (self.own(), &operands.head);
-                code!(w=> #rt::compare(#own, &#callee).__tco_same().negate())
+                code!(w=> #rt::compare(&#own, &#callee).__tco_same().negate())
             }
             Question::Reaches(member) => self.reaches_member(caller, *member, operands),
         };

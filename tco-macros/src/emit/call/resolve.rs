@@ -5,10 +5,15 @@ use quote::{quote, ToTokens};
 
 use super::probe;
 use super::writer::CallWriter;
-use crate::emit::writer::code;
+use crate::emit::writer::{code, Writer};
 use crate::input::syntax::name_of;
 use crate::names::{Hidden, Names};
 use crate::plan::site::{LinkPlan, Probe, Way};
+
+fn first_open(w: &Writer, ways: &[TokenStream]) -> TokenStream {
+    let (first, others) = (ways.first(), ways.iter().skip(1));
+    code!(w=> #first #(.or(#others))*)
+}
 
 impl CallWriter<'_> {
     /// For a callee that `path` names. Also binds `callee` to a reference to it.
@@ -22,33 +27,29 @@ impl CallWriter<'_> {
             }
             false => code!(w=> let #callee = &#path;),
         };
-        let (arity, mut matched) =
-            (w.arity(self.call.arity), code!(w=> #link.__tco_match_bounds()));
-        if plan.may_exit() && !self.discards_value() {
-            // A user's item can hide `returns`, and a method of its type must not get the link.
-            matched = code!(w=> { let _: #rt::Witness<_> = #returns; #returns.__tco_expecting(#matched).__tco_match_result() });
-        }
+        let arity = w.arity(self.call.arity);
+        let match_result = (plan.may_exit() && !self.discards_value())
+            .then(|| code!(w=> #returns.__tco_expecting(#link).__tco_match_result();));
+        let infer = w.dead(&code!(w=> #link.__tco_match_bounds(); #match_result));
+        let first_open = first_open(w, &ways);
         code! {w=>
             #bind
-            let #way = #rt::Plain #(.or(#ways))*;
+            let #way = #first_open;
             let #value = #way.copy(#callee);
             let #link = unsafe { #way.link(#arity, #value, #value) };
-            let #link = #matched;
+            #infer
         }
     }
 
     fn named_way(&mut self, way: &Way, path: &TokenStream) -> TokenStream {
         let own = (*way == Way::Own).then(|| self.own());
-        let (w, rt, Names { callee, signature, .. }) = (&self.w, &self.w.rt, &self.w.names);
+        let (w, rt, Names { callee, .. }) = (&self.w, &self.w.rt, &self.w.names);
         let by_address_if =
             |answer: TokenStream| code!(w=> #answer.choose(#rt::by_address(), #rt::Plain));
         let marker = |probe| probe::marker(w, probe);
         match (way, self.caller.zip(self.call.name())) {
             (Way::Handler, _) => w.names.way.clone().into_token_stream(),
-            (Way::Twin(probe), _) => {
-                let find = probe::finder(w, probe);
-                code!(w=> { let #signature = #rt::Signature::unknown(); #rt::genuine((#find)(#signature)).by_twin(#signature) })
-            }
+            (Way::Twin(probe), _) => probe::by_twin(w, &probe::finder(w, probe)),
             (Way::AnnotatedAddress(probe), _) => {
                 by_address_if(marker(probe).into_iter().chain(code!(w=> .has_twin())).collect())
             }
@@ -65,7 +66,7 @@ impl CallWriter<'_> {
                 });
                 by_address_if(code!(w=> ({ #requirement #is_member })))
             }
-            (Way::Own, _) => code!(w=> #rt::compare(#own, &#path).__tco_by_loop(#callee)),
+            (Way::Own, _) => code!(w=> #rt::compare(&#own, &#path).__tco_by_loop(#callee)),
             (Way::Address, _) => code!(w=> #rt::by_address()),
             // These need a receiver, or a caller in a group, so they are closed here.
             (Way::Receiver, _) | (Way::TraitMember(_), None) => code!(w=> #rt::Plain),
@@ -86,8 +87,8 @@ impl CallWriter<'_> {
             }
         };
         let links: Vec<_> = plan.ways.iter().map(unnamed_way).collect();
-        let (w, rt, link) = (&self.w, &self.w.rt, &self.w.names.link);
-        code!(w=> let #link = #rt::Plain #(.or(#links))*;)
+        let (link, first_open) = (&self.w.names.link, first_open(&self.w, &links));
+        code!(self.w=> let #link = #first_open;)
     }
 
     pub fn link_own(&mut self) -> TokenStream {
@@ -99,14 +100,14 @@ impl CallWriter<'_> {
     }
 
     fn link_sibling(&self) -> TokenStream {
-        let (w, rt, Names { signature, value, .. }) = (&self.w, &self.w.rt, &self.w.names);
+        let (w, rt, value) = (&self.w, &self.w.rt, &self.w.names.value);
         let [find, twin] =
             [Hidden::Find, Hidden::Twin].map(|role| w.names.hidden(role, self.call.name()));
-        let link = self.meet_requirement(&code!(w=> #value.link_method(#signature, Self::#twin)));
-        let is_method = self.is_method_of_self();
+        let link = self.meet_requirement(&code!(w=> #value.link_method(Self::#twin)));
+        let (is_method, by_twin) =
+            (self.is_method_of_self(), probe::by_twin(w, &code!(w=> Self::#find)));
         let link = code! {w=>
-            let #signature = #rt::Signature::unknown();
-            let #value = #rt::genuine(Self::#find(#signature));
+            let #value = #by_twin;
             #is_method.choose(#link, #rt::Plain)
         };
         self.call.name().map(|name| probe::with_fallback(w, name, &link)).unwrap_or_default()

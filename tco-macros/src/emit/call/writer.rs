@@ -156,6 +156,6 @@ impl CallWriter<'_> {
                 quote!(#returns)
             },
         );
-        code!(w=> #link.with((#arity, #expects), #packed).__tco_match_twin())
+        code!(w=> #link.with((#arity, #expects), #packed))
     }
 }

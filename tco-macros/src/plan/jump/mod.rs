@@ -39,7 +39,7 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
             let may_be_other =
                 !matches!(own, SelfCall::MaybeHidden) && (probes_types || !names_a_type(call));
             let mut link = LinkPlan { form: form(context), ..ordinary_link(call) };
-            if may_be_other && !function.options.local && !function.returns_impl_trait() {
+            if may_be_other && !function.options.local && !function.returns_impl_trait {
                 other_call(context, &mut link, &mut site)?;
             }
             if !matches!(own, SelfCall::No) {
