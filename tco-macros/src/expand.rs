@@ -20,7 +20,6 @@ pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> To
     let options = Options::new(stack).with(arguments.clone(), &mut errors);
     let mut output = match recover::parse_item(&precedence::open_blocks(input.clone())) {
         Err(error) => recover::unparsed(input, &error),
-        Ok(_) if options.skip => input,
         Ok(mut item) => {
             precedence::make_visible(&mut item);
             match cfg::settle(&mut item, &options.attribute(&arguments)) {

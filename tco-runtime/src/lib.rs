@@ -54,8 +54,11 @@ pub mod __private {
     pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
     pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, relabel, second};
     pub use crate::probe::fallback;
+    pub use crate::probe::handler::for_handler;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
-    pub use crate::probe::identity::{compare, is_in_this_impl, not_a_variant, tie};
+    pub use crate::probe::identity::{
+        compare, is_in_this_impl, is_inherent, not_a_variant, require_inherent, tie,
+    };
     pub use crate::probe::marker::{
         Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, infer, std_or,
     };

@@ -15,6 +15,7 @@ mod hidden_names;
 mod inner_names;
 mod large_groups;
 mod link_section;
+mod lone_methods;
 mod namesakes;
 mod nested_arguments;
 mod receivers;

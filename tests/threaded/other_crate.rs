@@ -21,3 +21,13 @@ fn handlers_of_two_crates_in_one_table() {
     let code = [ADD_TWO, handler!(subtract_one), handler!(machine::add::<5>), REPEAT, HALT];
     assert_eq!(small_stack(|| machine::run(&code, DEEP)), Some(6 * DEEP));
 }
+
+#[test]
+fn a_handler_does_not_run_a_body_that_an_attribute_removed() {
+    #[tco]
+    fn through(trim: tco::Handler<fn(&str) -> &'static str>, text: &str) -> &'static str {
+        tail!(trim(text))
+    }
+    let text = String::from(" short-lived");
+    assert_eq!(through(handler!(tco_other_crate::removed::trim), &text), "constant");
+}

@@ -10,7 +10,7 @@ use syn::{Block, FnArg, Item, Stmt};
 
 use super::call::{next_arguments, round_of, Needs};
 use super::exits::{Exit, Exits};
-use super::signature::FunctionWriter;
+use super::signature::{without_lifetimes, FunctionWriter};
 use super::writer::code;
 use super::{macros, rewrite, stack};
 use crate::input::syntax::is_name;
@@ -100,7 +100,10 @@ fn bind(f: &FunctionWriter, index: usize, input: &FnArg, value: &TokenStream) ->
         // The next receiver may have another lifetime than the first; `repeat` shows that it is valid.
         FnArg::Receiver(receiver) if f.layout().has_loop => {
             let (receiver, used) = (receiver.self_token, f.capture_self());
-            code!(w=> #receiver = unsafe { #rt::relabel(#value) }; #used)
+            match f.layout().relabels_self {
+                true => code!(w=> #receiver = unsafe { #rt::relabel(#value) }; #used),
+                false => code!(w=> #receiver = #value; #used),
+            }
         }
         FnArg::Receiver(_) => TokenStream::new(),
         FnArg::Typed(typed) => {
@@ -186,9 +189,24 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
         };
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
         let result = returned(f, result);
-        code!(w=> #[allow(unreachable_code, deprecated)] if false { return #result; })
+        let by_declaration = prove_receiver(f, &next[0]);
+        code!(w=> #[allow(unreachable_code, deprecated)] if false { return #result; } #by_declaration)
     });
     code!(w=> #first loop { #show_hint #again: { #inner } #[allow(unreachable_code)] { #release_self #proof } })
+}
+
+/// Where `own` may be a namesake with other lifetimes, the next `receiver` must also suit the method
+/// as it is declared.
+fn prove_receiver(f: &FunctionWriter, receiver: &TokenStream) -> Option<TokenStream> {
+    let (w, rt, layout) = (&f.w, &f.w.rt, f.layout());
+    let declared = f
+        .function
+        .receiver_type()
+        .filter(|_| layout.guard == Guard::InThisImpl && layout.relabels_self)?;
+    let (declared, output) =
+        (without_lifetimes(declared, &f.function.sig().generics), f.return_type());
+    let result = returned(f, code!(w=> #rt::any::<fn(#declared) -> #output>()(#receiver)));
+    Some(code!(w=> if false { return #result; }))
 }
 
 /// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.

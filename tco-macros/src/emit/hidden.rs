@@ -128,11 +128,12 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (output, arity, twin) =
         (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
     let input = code!(w=> #signature: #rt::Signature<(#(#receiver,)* #(#others,)*), #output>);
+    let is_certain = w.answer(!f.function.may_be_removed());
     let head = f.hidden_signature(
         Hidden::Find,
         &f.function.sig().generics,
         &input,
-        &code!(w=> #rt::TwinOf),
+        &code!(w=> #rt::TwinOf<#is_certain>),
     );
     let (attrs, name_own) =
         (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));

@@ -78,7 +78,7 @@ fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     let (name_own, arity, grower) =
         (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
     let guard = (f.layout().guard == Guard::InThisImpl)
-        .then(|| code!(w=> .only_if(#rt::is_in_this_impl(#own, || ()))));
+        .then(|| code!(w=> .only_if(#rt::is_inherent(#own, || ()))));
     code! {w=>
         #closure
         let #arguments = (#(#values,)*);

@@ -14,6 +14,7 @@ use super::exits::Exit;
 use super::signature::FunctionWriter;
 use super::writer::{code, Writer};
 use crate::names::{Hidden, Names};
+use crate::plan::layout::Guard;
 use crate::plan::site::Site;
 use crate::plan::Finder;
 use crate::scan::Call;
@@ -44,7 +45,7 @@ impl Parse for Surroundings {
 
 /// Lets macros in the body expand to `tail!`, and refuses recursion in macros if none does.
 pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
-    let (w, rt, Names { has_tail, returns, escaped, escaping, shape, .. }) =
+    let (w, rt, Names { has_tail, returns, escaped, escaping, shape, own, .. }) =
         (&f.w, &f.w.rt, &f.w.names);
     if f.plan.unless_tail.is_empty() && !f.layout().accepts_tail_in_macro {
         return;
@@ -66,6 +67,9 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
         return;
     }
     (needs.shape, needs.escape) = (true, true);
+    let is_alone = f.layout().guard == Guard::InThisImpl;
+    needs.own |= is_alone;
+    let require_inherent = is_alone.then(|| code!(w=> #rt::require_inherent(#own, || ());));
     let exit = needs.exits.unshared(w);
     let infer_exit =
         w.dead(&exit.take(w, &code!(w=> #rt::call_in_macro(#has_tail, #shape, #returns))));
@@ -78,6 +82,7 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
         macro_rules! compile_error {
             (concat!(#MISPLACED, stringify!($($call:tt)*))) => {{
                 let _: u8 = #has_tail;
+                #require_inherent
                 #rt::tail_in_macro!(#rt #returns #escaped #escaping #variable #label $($call)*)
             }};
             ($($other:tt)*) => { #rt::compile_error! { $($other)* } };
@@ -101,7 +106,7 @@ pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Exp
 
 pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
     let w = Writer::new(runtime, Span::call_site());
-    let (rt, Names { callee, value, .. }) = (&w.rt, &w.names);
+    let (rt, Names { callee, signature, value, .. }) = (&w.rt, &w.names);
     let Some(finder) = finder else {
         return code!(w=> #rt::handler_without_twin(#function));
     };
@@ -117,7 +122,6 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
         Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
         Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
     };
-    let by_twin = call::by_twin(&w, &find);
     let (fallback, generics) = (&w.names.fallback, generics_like(&w, path));
     code! {w=> ({
         let #callee = #function;
@@ -127,7 +131,8 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
                 fn #name<#(#generics),*>(_: #rt::Signature<(), ()>) -> #rt::Plain { #rt::Plain }
             }
             impl<T: ?#rt::Sized> #fallback for T {}
-            let #value = #by_twin;
+            let #signature = #rt::Signature::NEW;
+            let #value = #rt::by_twin(#signature, #rt::for_handler((#find)(#signature)));
             unsafe { #value.address(#callee, #callee) }
         };
         unsafe { #rt::new_handler(#callee, #value) }

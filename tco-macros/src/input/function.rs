@@ -11,8 +11,8 @@ use syn::{
 
 use super::options::{Mode, Options};
 use super::syntax::{
-    any_token, bare, bare_type, is_punct, is_word, last_name, mentions, name_of, same_tokens,
-    variable,
+    any_token, bare, bare_type, has_macro, is_word, last_name, lifetimes_in, mentions, name_of,
+    same_tokens, variable,
 };
 
 /// The most parameters that a twin can have: `tco-runtime` implements its traits for tuples up to this.
@@ -187,6 +187,24 @@ impl Function {
             && self.receives() == Some(Receives::Unique)
     }
 
+    /// An unknown attribute may be `#[test]` under another name.
+    pub fn may_be_removed(&self) -> bool {
+        self.is_free() && self.options.may_be_wrapped
+    }
+
+    /// Whether the receiver is one borrow, for a lifetime that only an elided one in the result is tied to.
+    pub fn has_free_receiver_lifetime(&self) -> bool {
+        let (sig, receiver) = (self.sig(), self.receiver_type());
+        let is_free = |name: &String| {
+            let is_declared =
+                sig.generics.lifetimes().any(|param| name_of(&param.lifetime.ident) == *name);
+            let uses = lifetimes_in(sig).iter().filter(|other| *other == name).count();
+            name == "_" || is_declared && uses == 2 && !has_macro(sig)
+        };
+        let borrows = receiver.to_token_stream().to_string().matches('&').count();
+        borrows == 1 && lifetimes_in(receiver).iter().all(is_free)
+    }
+
     pub fn is_public(&self) -> bool {
         matches!(self.source.vis, Visibility::Public(_))
     }
@@ -254,10 +272,7 @@ impl Function {
 
     /// A macro in the trait's path may expand to the name of any of the method's generic parameters.
     pub fn generic_that_a_macro_may_name(&self) -> Option<&Ident> {
-        let is_macro = &mut |rest: &[TokenTree]| {
-            is_punct(rest.first(), '!') && matches!(rest.get(1), Some(TokenTree::Group(_)))
-        };
-        self.generic_names().first().copied().filter(|_| any_token(self.trait_path(), is_macro))
+        self.generic_names().first().copied().filter(|_| has_macro(self.trait_path()))
     }
 
     /// Whether the body is one method call on `self`, with only variables as its arguments.
@@ -326,12 +341,7 @@ impl Source {
     fn has_outer_lifetime(&self) -> bool {
         let mut declared = DeclaredLifetimes(vec!["static".to_owned(), "_".to_owned()]);
         declared.visit_signature_mut(&mut self.sig.clone());
-        any_token(&self.sig, &mut |rest| match rest.get(1) {
-            Some(TokenTree::Ident(name)) if is_punct(rest.first(), '\'') => {
-                !declared.0.contains(&name.to_string())
-            }
-            _ => false,
-        })
+        lifetimes_in(&self.sig).iter().any(|name| !declared.0.contains(name))
     }
 }
 
@@ -354,6 +364,6 @@ struct DeclaredLifetimes(Vec<String>);
 
 impl VisitMut for DeclaredLifetimes {
     fn visit_lifetime_param_mut(&mut self, param: &mut syn::LifetimeParam) {
-        self.0.push(param.lifetime.ident.to_string());
+        self.0.push(name_of(&param.lifetime.ident));
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps the grouping of a `macro_rules!` fragment such as the `$e` in `2 * $e`.
 //!
 //! The fragment arrives in invisible delimiters, which the compiler ignores in a macro's output.
+//! The arguments of an inner macro keep theirs, as long as nothing takes them apart.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::visit_mut::{self, VisitMut};
@@ -13,11 +14,8 @@ use super::syntax::{is_punct, regroup};
 pub fn open_blocks(stream: TokenStream) -> TokenStream {
     let tokens: Vec<_> = stream.into_iter().collect();
     let open = |(at, token): (usize, &TokenTree)| {
-        let is_macro_input = match &tokens[..at] {
-            [.., TokenTree::Ident(word), _, _] if word == "macro_rules" => true,
-            [.., TokenTree::Ident(_), bang] => is_punct(Some(bang), '!'),
-            _ => false,
-        };
+        let is_macro_input =
+            matches!(&tokens[..at], [.., TokenTree::Ident(_), bang] if is_punct(Some(bang), '!'));
         match token {
             TokenTree::Group(group) if !is_macro_input => {
                 let inner = open_blocks(group.stream());
@@ -66,40 +64,19 @@ impl VisitMut for Parenthesise {
     }
 
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-
-    fn visit_macro_mut(&mut self, mac: &mut syn::Macro) {
-        mac.tokens = in_tokens(mac.tokens.clone());
-    }
 }
 
-/// In a macro's arguments, a fragment beside an operator is taken to be an operand.
-fn in_tokens(stream: TokenStream) -> TokenStream {
-    let tokens: Vec<_> = stream.into_iter().collect();
-    let is_one_of = |token: Option<&TokenTree>, operators: &str| match token {
-        Some(TokenTree::Punct(punct)) => operators.contains(punct.as_char()),
-        Some(TokenTree::Ident(word)) => word == "as",
-        _ => false,
-    };
-    let rewrite = |(at, token): (usize, &TokenTree)| {
-        let TokenTree::Group(group) = token else {
-            return token.clone();
-        };
-        let is_arrow =
-            |at: usize| is_one_of(tokens.get(at), "=") && is_one_of(tokens.get(at + 1), ">");
-        let operators = "+-*/%^!&|<>=.?";
-        let is_operand = group.delimiter() == Delimiter::None
-            && (is_one_of(tokens[..at].last(), operators) && !(at >= 2 && is_arrow(at - 2))
-                || is_one_of(tokens.get(at + 1), operators) && !is_arrow(at + 1))
-            && syn::parse2(group.stream()).is_ok_and(|expr| has_operator(&expr));
-        let inner = in_tokens(group.stream());
-        if !is_operand {
-            return regroup(group, inner).into();
-        }
-        let mut visible = Group::new(Delimiter::Parenthesis, inner);
-        visible.set_span(unlinted(group.span()));
-        visible.into()
-    };
-    tokens.iter().enumerate().map(rewrite).collect()
+/// The same for a fragment among tokens that have been taken apart.
+pub fn make_group_visible(group: &Group) -> Group {
+    let is_operation = group.delimiter() == Delimiter::None
+        && syn::parse2(group.stream()).is_ok_and(|expr| has_operator(&expr));
+    let mut visible = Group::new(Delimiter::Parenthesis, group.stream());
+    visible.set_span(unlinted(group.span()));
+    if is_operation {
+        visible
+    } else {
+        group.clone()
+    }
 }
 
 fn unlinted(span: Span) -> Span {
@@ -107,12 +84,7 @@ fn unlinted(span: Span) -> Span {
 }
 
 fn has_operator(expr: &Expr) -> bool {
-    match expr {
-        Expr::Group(group) => has_operator(&group.expr),
-        Expr::Assign(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Closure(_) | Expr::Range(_) => {
-            true
-        }
-        Expr::Reference(_) | Expr::RawAddr(_) | Expr::Unary(_) | Expr::Struct(_) => true,
-        _ => false,
-    }
+    use Expr::{Assign, Binary, Cast, Closure, Range, RawAddr, Reference, Struct, Unary};
+    matches!(expr, Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_))
+        || matches!(expr, RawAddr(_) | Reference(_) | Struct(_) | Unary(_))
 }

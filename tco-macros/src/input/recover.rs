@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, FnArg, ImplItemFn, Item, ItemFn, Token, Type};
 
+use super::precedence::make_group_visible;
 use super::syntax::{is_punct, regroup};
 
 pub fn parse_item(tokens: &TokenStream) -> syn::Result<Item> {
@@ -43,7 +44,7 @@ fn from_edition_2015(tokens: TokenStream) -> TokenStream {
             if group.delimiter() == Delimiter::Parenthesis && std::mem::take(&mut is_in_signature) {
                 inner = name_parameters.parse2(inner.clone()).unwrap_or(inner);
             }
-            regroup(group, inner).into_token_stream()
+            make_group_visible(&regroup(group, inner)).into_token_stream()
         }
         _ => quote!(#token),
     };

@@ -103,7 +103,7 @@ pub fn may_be_constant(pattern: &PatIdent) -> bool {
 /// The variable that an expression is, if it is only a name.
 pub fn variable(expr: &Expr) -> Option<&Ident> {
     match bare(expr) {
-        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        Expr::Path(path) => path.path.get_ident(),
         _ => None,
     }
 }
@@ -119,6 +119,25 @@ pub fn any_token(tokens: impl ToTokens, test: &mut dyn FnMut(&[TokenTree]) -> bo
 
 pub fn mentions(tokens: impl ToTokens, name: &str) -> bool {
     any_token(tokens, &mut |rest| matches!(&rest[0], TokenTree::Ident(ident) if ident == name))
+}
+
+/// The name of each lifetime, once for each time that it is written.
+pub fn lifetimes_in(tokens: impl ToTokens) -> Vec<String> {
+    let mut names = Vec::new();
+    any_token(tokens, &mut |rest| {
+        if let (true, Some(TokenTree::Ident(name))) = (is_punct(rest.first(), '\''), rest.get(1)) {
+            names.push(name_of(name));
+        }
+        false
+    });
+    names
+}
+
+pub fn has_macro(tokens: impl ToTokens) -> bool {
+    any_token(
+        tokens,
+        &mut |rest| matches!(rest, [bang, TokenTree::Group(_), ..] if is_punct(Some(bang), '!')),
+    )
 }
 
 pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
@@ -137,7 +156,7 @@ pub fn same_tokens(a: impl ToTokens, b: impl ToTokens) -> bool {
 }
 
 pub fn is_self_type(ty: &Type) -> bool {
-    matches!(bare_type(ty), Type::Path(ty) if ty.qself.is_none() && ty.path.is_ident("Self"))
+    matches!(bare_type(ty), Type::Path(ty) if ty.path.is_ident("Self"))
 }
 
 pub fn replace_self_type(tokens: TokenStream, ty: &TokenStream) -> TokenStream {

@@ -78,7 +78,9 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(functions: &'a [Function], surveys: &'a [Survey]) -> Self {
         let mut by_name = HashMap::<&str, Vec<usize>>::new();
-        for (index, function) in functions.iter().enumerate().filter(|(_, f)| !f.only_grows()) {
+        let is_destructor = |f: &Function| f.may_be_destructor() && f.trait_path().is_some();
+        let is_callee = |(_, f): &(usize, &Function)| !f.only_grows() && !is_destructor(f);
+        for (index, function) in functions.iter().enumerate().filter(is_callee) {
             by_name.entry(&function.name).or_default().push(index);
         }
         let edges_of = |caller: usize| {

@@ -55,7 +55,7 @@ pub enum Guard {
     None,
     /// In a trait impl: no inherent method has the name. Known at compile time.
     NotShadowed,
-    /// The same for a method that is annotated alone. Known to the optimiser.
+    /// The same for a method that is annotated alone. Known to the optimiser, though not for certain.
     InThisImpl,
     /// In an inherent impl: no variant of the enum has the name. If one does, the method panics.
     NotVariant,
@@ -81,6 +81,8 @@ pub struct Layout {
     pub has_loop: bool,
     /// Whether generated code assigns to `self`, in place of binding it anew.
     pub assigns_self: bool,
+    /// Whether the next round's `self` may have another lifetime, which dead code shows to be valid.
+    pub relabels_self: bool,
     /// A `const fn` cannot take a tuple apart if its fields might need dropping. It assigns each
     /// parameter instead, which is the same unless one is `&mut` and so may be borrowed in two phases.
     pub keeps_arguments_apart: bool,
@@ -142,6 +144,13 @@ impl Layout {
             || questions.any(|(question, _)| matches!(question, Question::AnyContinuesChain(_)));
         let has_own_items = matches!(place, Place::Twin | Place::Heap);
         let takes_self_by_value = function.receives() == Some(Receives::Owned);
+        let guard = match function.home {
+            Home::TraitImpl(..) => Guard::NotShadowed,
+            // Hidden methods would not compile in a trait impl.
+            _ if function.may_be_in_trait_impl() && !has_own_items => Guard::InThisImpl,
+            Home::Inherent(_) | Home::UnseenImpl if !function.is_const() => Guard::NotVariant,
+            _ => Guard::None,
+        };
         Layout {
             place,
             starts_chain,
@@ -158,13 +167,9 @@ impl Layout {
             hidden: hidden_items(function, continues_chain, has_own_items, has_loop),
             is_polled: matches!(place, Place::Twin | Place::ClosureTwin)
                 && (survey.hides_return || takes_self_by_value),
-            guard: match function.home {
-                Home::TraitImpl(..) => Guard::NotShadowed,
-                // Hidden methods would not compile in a trait impl.
-                _ if function.may_be_in_trait_impl() && !has_own_items => Guard::InThisImpl,
-                Home::Inherent(_) | Home::UnseenImpl if !function.is_const() => Guard::NotVariant,
-                _ => Guard::None,
-            },
+            relabels_self: guard != Guard::InThisImpl
+                || function.has_free_receiver_lifetime() && !function.returns_impl_trait,
+            guard,
         }
     }
 

@@ -59,7 +59,7 @@ pub unsafe fn enter<A: Arguments, R, OwnA, OwnR>(
         // Where the stack grows, raising the flag makes the check fail.
         if if STACK_GROWS { !has_room() } else { own.0.is_some_and(flag::is_raised_for) } {
             return arguments.cold((twin, own.0), grower, |arguments, (twin, entry), grower| {
-                // `is_in_this_impl` cannot tell two traits with one path apart.
+                // An attribute below `#[tco]` may have given the entry's name to another function.
                 let is_first_meeting = Identity::of::<(OwnA, OwnR)>() == Identity::of::<(A, R)>()
                     // SAFETY: the caller's promise.
                     && entry.is_some_and(|entry| unsafe { flag::answer(entry, twin.0) });

@@ -50,7 +50,8 @@ pub fn not_a_variant<Method>(method: Method) -> Method {
 ///
 /// An attribute on a lone method cannot see that it is in a trait impl, where the path may find an
 /// inherent namesake, or one from a bound. The two can have the same tokens and the same scope, so
-/// no type tells them apart; only the compiler's names show which impl each is in.
+/// no type tells them apart; only the compiler's names show which impl each is in. Those can be equal
+/// too, so nothing `unsafe` may rest on the answer.
 #[inline(always)]
 pub fn is_in_this_impl<Method, Closure>(_method: Method, closure: Closure) -> bool {
     let (method, closure) = (type_name::<Method>(), type_name_of_val(&closure));
@@ -60,6 +61,25 @@ pub fn is_in_this_impl<Method, Closure>(_method: Method, closure: Closure) -> bo
     };
     closure.strip_prefix(method).is_some_and(is_closure)
         || method.starts_with('<') && is_in_distant_impl(method, closure)
+}
+
+/// The same, and that impl is inherent. Only then is the answer certain, because two traits can have
+/// the same path.
+#[inline(always)]
+pub fn is_inherent<Method, Closure>(method: Method, closure: Closure) -> bool {
+    let name = type_name::<Method>();
+    !(name.starts_with('<') && name.contains(" as ")) && is_in_this_impl(method, closure)
+}
+
+/// For a `tail!` in a macro, in a method that is annotated alone. No chain can go on through such a
+/// method of a trait, and no sooner can that be told.
+#[inline(always)]
+#[track_caller]
+pub fn require_inherent<Method, Closure>(method: Method, closure: Closure) {
+    assert!(
+        is_inherent(method, closure),
+        "`tail!` is in a trait's method that has `#[tco]` by itself; put `#[tco]` on its impl block or trait"
+    );
 }
 
 const CLOSURE: &str = "::{{closure}}";

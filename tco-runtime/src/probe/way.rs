@@ -4,7 +4,6 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
 use super::identity::Comparison;
-use crate::address::call::Address;
 use crate::address::handler::Handler;
 use crate::chain::arguments::{Arguments, Callable, Counts};
 use crate::chain::word::Code;
@@ -66,9 +65,11 @@ impl<A, O> Signature<A, O> {
 
 /// A function and its twin, as the function's finder returns them. User code can write a finder of
 /// its own, but only pass on a true pair.
-pub struct TwinOf(fn() -> Identity, Code);
+///
+/// `IsCertain` is `No` if an attribute may have removed the function, and left its name to another.
+pub struct TwinOf<IsCertain = Yes>(fn() -> Identity, Code, PhantomData<IsCertain>);
 
-impl TwinOf {
+impl<IsCertain> TwinOf<IsCertain> {
     /// # Safety
     /// `twin` must be the twin of `F`. `_entry` is `F` again, so that an enum's variant of the same
     /// name and another signature is refused at compile time.
@@ -79,7 +80,7 @@ impl TwinOf {
         _entry: A::Entry<R>,
         twin: A::Twin<R, Safety>,
     ) -> Self {
-        TwinOf(Identity::of::<F>, A::twin_code(twin))
+        TwinOf(Identity::of::<F>, A::twin_code(twin), PhantomData)
     }
 }
 
@@ -90,7 +91,7 @@ pub trait Finding {
     fn found<A, O>(self) -> Self::Found<A, O>;
 }
 
-impl Finding for TwinOf {
+impl<IsCertain> Finding for TwinOf<IsCertain> {
     type Found<A, O> = Found<ByTwin<A, O>>;
 
     #[inline(always)]
@@ -116,25 +117,6 @@ pub type ByTwin<A, O> = Signature<A, O>;
 #[inline]
 pub fn by_twin<A, O, T: Finding>(_: Signature<A, O>, finding: T) -> T::Found<A, O> {
     finding.found()
-}
-
-impl<A: Arguments, O> Found<ByTwin<A, O>> {
-    /// What the closure in `handler!` returns.
-    ///
-    /// # Safety
-    /// `entry` must be `F`.
-    #[inline]
-    pub unsafe fn address<F>(self, _: F, entry: A::Entry<O>) -> Address<A, O> {
-        // SAFETY: the caller's promise, and the twin is that of `F`.
-        unsafe { Address::new(A::entry_code(entry), self.twin_of::<F>()) }
-    }
-}
-
-impl Plain {
-    /// # Safety
-    /// None is needed; this has the signature of the other case.
-    #[inline]
-    pub unsafe fn address<F>(self, _: F, _: F) {}
 }
 
 /// The callee's address. A `Handler` also knows the twin. `IsKnown` says whether that spares a look-up.

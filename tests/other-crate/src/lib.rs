@@ -76,6 +76,29 @@ pub fn sum(n: u32) -> u32 {
     }
 }
 
+#[cfg(expect_errors)]
+pub const UNCERTAIN: jumps::Handler<fn(&str) -> &str> = jumps::handler!(removed::trim);
+
+/// Outside a test build, `trim` is the function that the glob brings.
+pub mod removed {
+    pub use self::constant::*;
+
+    mod constant {
+        pub fn trim(_: &str) -> &'static str {
+            "constant"
+        }
+    }
+
+    #[jumps::tco(crate = jumps)]
+    #[core::prelude::v1::test]
+    pub fn trim(text: &str) -> &str {
+        match text.strip_prefix(' ') {
+            Some(rest) => trim(rest),
+            None => text,
+        }
+    }
+}
+
 #[tco(crate = jumps)]
 mod with_a_test {
     #[test]

@@ -37,14 +37,6 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
         IsSelf::No => SelfCall::No,
         // As a self call it would never end, so it is for a method of the type that `Self` points to.
         _ if may_be_for_pointer && function.only_forwards() => SelfCall::No,
-        // The hidden methods that `tail!` uses cover another `Self` too.
-        _ if call.is_marked()
-            && call.is_method()
-            && !call.on_self
-            && makes_descriptors(function) =>
-        {
-            SelfCall::No
-        }
         IsSelf::ByName if keeps_generics && !matches!(function.home, Home::TraitImpl(..)) => {
             SelfCall::Certain(Jump::Loop)
         }

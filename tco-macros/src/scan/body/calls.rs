@@ -140,9 +140,7 @@ impl Scanner<'_> {
         let Expr::Path(path) = bare(func) else {
             return Callee::Value;
         };
-        let is_one_name = path.qself.is_none()
-            && path.path.leading_colon.is_none()
-            && path.path.segments.len() == 1;
+        let is_one_name = path.path.leading_colon.is_none() && path.path.segments.len() == 1;
         let binding = match (is_one_name, self.function) {
             (false, _) => Binding::Outer,
             (true, None) if path.path.is_ident("self") => Binding::Variable,

@@ -5,7 +5,10 @@ use quote::quote;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Error, Expr, ExprMacro, Macro};
 
-use crate::input::syntax::{any_token, bare, is_transparent_macro, last_name, macro_arguments};
+use crate::input::precedence::make_visible_in;
+use crate::input::syntax::{
+    any_token, bare, is_transparent_macro, last_name, macro_arguments, MacroArguments,
+};
 use crate::scan::call::Position;
 use crate::scan::survey::{tag, MacroUse};
 use crate::scan::tokens::{self, is_call};
@@ -14,6 +17,12 @@ use super::scanner::Scanner;
 
 pub const ONE_CALL: &str =
     "`tail!` takes one call, as in `tail!(handler(vm))` or `tail!(next.step(input))`";
+
+fn arguments_of(mac: &Macro) -> Option<MacroArguments> {
+    let mut arguments = macro_arguments(mac)?;
+    arguments.iter_mut().for_each(|(argument, _)| make_visible_in(argument));
+    Some(arguments)
+}
 
 impl Scanner<'_> {
     pub(super) fn tail_macro(&mut self, expr: &mut Expr, position: Position) {
@@ -24,7 +33,7 @@ impl Scanner<'_> {
             // It is expanded where the outer macro puts it.
             return;
         }
-        let call = match macro_arguments(mac).as_deref() {
+        let call = match arguments_of(mac).as_deref() {
             Some([(call, _)]) => Some(bare(call).clone()),
             _ => None,
         };
@@ -63,7 +72,7 @@ impl Scanner<'_> {
         if name == "stringify" {
             return;
         }
-        let (arguments, is_transparent) = (macro_arguments(mac), is_transparent_macro(&name));
+        let (arguments, is_transparent) = (arguments_of(mac), is_transparent_macro(&name));
         if self.here.operand != Position::InClosure {
             self.survey.hides_return |=
                 !is_transparent || tokens::may_return(&mac.tokens, arguments.is_some());

@@ -166,15 +166,9 @@ impl Scanner<'_> {
                 self.push_target(repeat.label.as_ref(), true, position);
                 self.visit_block_mut(&mut repeat.body);
             }
-            Expr::While(repeat) => {
-                self.push_target(repeat.label.as_ref(), true, self.here.operand);
-                self.visit_expr_mut(&mut repeat.cond);
-                self.visit_block_mut(&mut repeat.body);
-            }
             Expr::ForLoop(repeat) => {
                 self.visit_expr_mut(&mut repeat.expr);
                 self.scope.bind_pattern(&repeat.pat);
-                self.push_target(repeat.label.as_ref(), true, self.here.operand);
                 self.visit_block_mut(&mut repeat.body);
             }
             Expr::Closure(closure) => {
