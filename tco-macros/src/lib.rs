@@ -9,6 +9,8 @@ mod expand;
 mod input;
 mod names;
 mod plan;
+#[cfg(test)]
+mod proportion;
 mod scan;
 #[cfg(test)]
 mod snapshot;

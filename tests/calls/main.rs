@@ -2,6 +2,7 @@
 
 mod drop_order;
 mod dynamic;
+mod false_cycles;
 mod groups;
 mod methods;
 mod mutual;
@@ -10,3 +11,4 @@ mod self_calls;
 #[path = "../support/mod.rs"]
 mod support;
 mod trait_impls;
+mod wrappers;

@@ -170,3 +170,15 @@ fn grow_runs_a_closure_that_consumes_and_borrows() {
         assert_eq!(last.map(|word| **word), Some("moved"));
     });
 }
+
+#[tco(grow)]
+#[test]
+fn a_test_may_grow_too() {
+    thread_local!(static LEFT: std::cell::Cell<u32> = const { std::cell::Cell::new(20_000) });
+    let padding = [0u8; 1024];
+    if let Some(left) = LEFT.get().checked_sub(1) {
+        LEFT.set(left);
+        a_test_may_grow_too();
+    }
+    assert_eq!(std::hint::black_box(&padding).len() as u32 + LEFT.get(), 1024);
+}

@@ -163,3 +163,16 @@ fn a_trait_impl_may_return_impl_trait() {
     }
     with_and_without_room(|| assert!([1, 2, 3, 4].evens().eq([2, 4])));
 }
+
+#[test]
+fn a_result_may_be_that_of_the_function_itself() {
+    #[tco(grow)]
+    fn last(n: u32) -> impl Display {
+        if n > 0 {
+            return last(n - 1);
+        }
+        7u8
+    }
+
+    assert_eq!(last(3).to_string(), "7");
+}

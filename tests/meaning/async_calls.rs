@@ -101,3 +101,57 @@ fn under_mixed_the_box_keeps_the_call_ordinary() {
     run(nest(&log, &["a", "b"]));
     assert_eq!(log.take(), "end -b -a");
 }
+
+#[test]
+fn tail_takes_an_awaited_self_call() {
+    #[tco]
+    async fn count(n: u32) -> u32 {
+        if n == 0 { 7 } else { tco::tail!(count(n - 1).await) }
+    }
+
+    assert_eq!(small_stack(|| run(count(DEEP))), (7, 0));
+}
+
+#[test]
+fn other_calls_and_futures_in_tail_position_are_ordinary() {
+    #[tco]
+    fn even(n: u32) -> bool {
+        n == 0 || odd(n - 1)
+    }
+
+    #[tco]
+    fn odd(n: u32) -> bool {
+        n != 0 && even(n - 1)
+    }
+
+    #[tco]
+    async fn calls(n: u32) -> bool {
+        even(n)
+    }
+
+    #[tco]
+    async fn awaits(future: impl Future<Output = bool>) -> bool {
+        future.await
+    }
+
+    assert_eq!(run(awaits(calls(2))), (true, 0));
+}
+
+#[test]
+fn an_async_block_is_another_function() {
+    #[tco]
+    fn depth(n: u32) -> u32 {
+        if n == 0 {
+            return 0;
+        }
+        let below = async move {
+            if n == 1 {
+                return depth(0);
+            }
+            depth(n - 1)
+        };
+        run(below).0 + 1
+    }
+
+    assert_eq!(depth(3), 3);
+}

@@ -150,3 +150,56 @@ fn tail_to_a_tracking_method_reports_the_line_of_the_call() {
 
     assert_eq!([0, 1, 2, 3].map(|way| Reporter.pick(way)), [0; 4]);
 }
+
+#[test]
+fn an_index_that_may_call_another_function_keeps_the_location() {
+    struct Lines(Cell<u32>);
+
+    #[tco]
+    fn fallback(n: u32) -> &'static () {
+        if n == 0 { &() } else { fallback(n - 1) }
+    }
+
+    #[tco]
+    impl Index<u32> for Lines {
+        type Output = ();
+
+        fn index(&self, n: u32) -> &() {
+            self.0.set(caller_line());
+            fallback(n)
+        }
+    }
+
+    let lines = Lines(Cell::new(0));
+    let ((), line) = (lines[1], line!());
+    assert_eq!(lines.0.get(), line);
+}
+
+#[test]
+fn a_generic_method_with_bounds_keeps_the_location_that_its_trait_asks_for() {
+    trait Lines {
+        #[track_caller]
+        fn inline<T: Copy>(&self, value: T) -> u32;
+
+        #[track_caller]
+        fn in_a_clause<T>(&self, value: T) -> u32
+        where
+            T: Copy;
+    }
+
+    #[tco(grow)]
+    impl Lines for () {
+        fn inline<T: Copy>(&self, _: T) -> u32 {
+            caller_line()
+        }
+
+        fn in_a_clause<T>(&self, _: T) -> u32
+        where
+            T: Copy,
+        {
+            caller_line()
+        }
+    }
+
+    assert_eq!([().inline(0), ().in_a_clause(0)], [line!(); 2]);
+}

@@ -71,3 +71,42 @@ fn an_inner_condition_chooses_between_two_functions() {
 
     assert_eq!(group::start(3), "kept");
 }
+
+#[test]
+#[allow(clippy::non_minimal_cfg, clippy::match_single_binding)]
+fn what_is_removed_is_neither_counted_nor_refused() {
+    #[tco]
+    trait Count {
+        #[cfg(any())]
+        fn count(&self, n: u32) -> u32 {
+            self.count(n) + 1
+        }
+
+        #[cfg(all())]
+        fn count(&self, n: u32) -> u32 {
+            match n {
+                0 => 7,
+                #[cfg(any())]
+                1 => self.count(0) + 1,
+                _ => self.count(
+                    #[cfg(any())]
+                    0,
+                    n - 1,
+                ),
+            }
+        }
+    }
+    impl Count for () {}
+
+    #[tco]
+    mod outer {
+        mod removed {
+            #![cfg(any())]
+            fn count(n: u32) -> u32 {
+                count(n) + 1
+            }
+        }
+    }
+
+    assert_eq!(crate::support::small_stack(|| ().count(crate::support::DEEP)), 7);
+}

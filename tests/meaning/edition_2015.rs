@@ -62,3 +62,17 @@ fn deep_reaches_any_depth() {
     assert!(small_thread(|| old::deep_sum(&words)).is_err());
     assert_eq!(small_thread(|| old::nesting::list(DEEP)), 2 * DEEP);
 }
+
+#[test]
+fn bare_closure_objects_root_paths_and_fragments_keep_their_meaning() {
+    assert_eq!(old::through_objects(&|| 1, &mut || 2), 3);
+    assert_eq!((old::inner::count(2, 0), old::scaled(2)), (3, vec![6]));
+}
+
+#[test]
+fn an_ordinary_call_drops_its_temporaries_after_the_locals() {
+    for (annotated, unannotated) in old::temporaries::orders() {
+        assert!(unannotated.starts_with("local "), "{unannotated}");
+        assert_eq!(annotated, unannotated);
+    }
+}

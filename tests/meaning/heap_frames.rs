@@ -124,3 +124,113 @@ fn a_temporary_in_a_scrutinee_lives_through_the_arms_in_a_group() {
     assert_eq!(Checker(&log).block(0), 3);
     assert_eq!(log.take(), "one -c next one -b next one -a next");
 }
+
+#[test]
+fn a_method_may_recurse_by_its_path_and_beside_members_that_are_not_deep() {
+    struct Walker;
+
+    #[tco(deep)]
+    impl Walker {
+        fn by_self(&self, n: u32) -> u32 {
+            if n == 0 { 0 } else { Self::by_type(self, n - 1) + self.leaf() }
+        }
+
+        fn by_type(&self, n: u32) -> u32 {
+            Walker::shallow(self, n) + Walker::leaf(self)
+        }
+
+        #[tco(mixed)]
+        fn shallow(&self, n: u32) -> u32 {
+            self.by_self(n) + 1
+        }
+
+        fn leaf(&self) -> u32 {
+            1
+        }
+    }
+
+    assert_eq!(small_thread(|| Walker.by_self(DEEP)), 3 * DEEP);
+}
+
+#[test]
+fn each_call_in_a_macro_goes_to_its_own_callee() {
+    #[tco(deep)]
+    mod text {
+        pub fn left(n: u32) -> String {
+            if n == 0 { "l".into() } else { format!("({}{})", left(n - 1), right(n - 1)) }
+        }
+
+        fn right(n: u32) -> String {
+            if n == 0 { "r".into() } else { left(n - 1) + "!" }
+        }
+    }
+
+    assert_eq!(text::left(2), "((lr)l!)");
+}
+
+#[test]
+fn a_tail_call_drops_the_locals_first_only_if_it_returns_the_same_type() {
+    struct Walker<'a>(&'a Log);
+
+    #[tco(deep)]
+    #[allow(clippy::needless_lifetimes)]
+    impl Walker<'_> {
+        fn on_another<'a>(&self, next: &Self, text: &'a str) -> &'a str {
+            let local = self.0.noisy("another");
+            self.0.note(size_of_val(&local).min(1));
+            match text.strip_prefix('a') {
+                Some(rest) => next.on_another(self, rest),
+                None => self.with_a_lifetime(text),
+            }
+        }
+
+        fn with_a_lifetime<'b>(&self, text: &'b str) -> &'b str {
+            self.0.note("lifetime");
+            if text.is_empty() { text } else { self.on_another(self, &text[1..]).trim() }
+        }
+
+        fn narrow(&self, n: u32) -> &'static [u8; 1] {
+            self.0.note(n == 0 || self.wide(n - 1).is_empty());
+            &[0]
+        }
+
+        fn wide(&self, n: u32) -> &'static [u8] {
+            let local = self.0.noisy("wide");
+            self.0.note(size_of_val(&local).min(1));
+            self.narrow(n)
+        }
+    }
+
+    let log = Log::default();
+    assert_eq!(Walker(&log).on_another(&Walker(&log), "a"), "");
+    assert_eq!(log.take(), "1 -another 1 -another lifetime");
+    assert_eq!(Walker(&log).wide(0), [0]);
+    assert_eq!(log.take(), "1 true -wide");
+}
+
+#[test]
+fn a_namesake_that_cannot_be_told_apart_is_called_as_written() {
+    macro_rules! after_arrow {
+        (=> $value:expr) => {
+            $value
+        };
+    }
+
+    #[tco(deep)]
+    mod sizes {
+        pub struct Tree<T>(pub Vec<Tree<T>>, pub Vec<T>);
+
+        impl<T> Tree<T> {
+            pub fn len(&self) -> usize {
+                let items = &self.1;
+                after_arrow!(=> items.len()) + total(&self.0)
+            }
+        }
+
+        fn total<T>(trees: &[Tree<T>]) -> usize {
+            if trees.len() == 1 { Tree::len(&trees[0]) + 1 } else { 0 }
+        }
+    }
+
+    assert_eq!(sizes::Tree(vec![sizes::Tree(vec![], vec![0])], vec![0, 0]).len(), 4);
+}

@@ -114,3 +114,32 @@ fn every_level_of_a_deep_recursion_runs_in_the_section() {
 
     assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }
+
+#[test]
+fn methods_that_are_annotated_alone_run_in_the_section_and_call_each_other() {
+    struct Hits(u32);
+
+    macro_rules! next {
+        ($this:ident, $left:ident) => {
+            tco::tail!(Hits::private($this, $left - 1))
+        };
+    }
+
+    impl Hits {
+        #[tco]
+        #[unsafe(link_section = "meaning_text")]
+        fn private(&mut self, left: u32) -> u32 {
+            self.0 += placed();
+            self.public(left)
+        }
+
+        #[tco]
+        #[unsafe(link_section = "meaning_text")]
+        pub fn public(&mut self, left: u32) -> u32 {
+            self.0 += placed();
+            if left == 1 { self.0 } else { next!(self, left) }
+        }
+    }
+
+    assert_eq!(small_stack(|| Hits(0).private(DEEP)), 2 * DEEP);
+}

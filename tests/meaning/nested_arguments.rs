@@ -141,3 +141,80 @@ fn a_variable_is_read_before_a_later_argument_changes_it() {
 
     assert_eq!(Echo.echo(&Echo, 3, false), 3);
 }
+
+#[test]
+fn operands_keep_their_meaning_where_method_calls_nest() {
+    struct Echo(u32);
+
+    #[tco]
+    impl Echo {
+        fn echo(&self, total: &mut u32, mut n: u32, read: &dyn Fn(u32) -> u32, depth: u32) -> u32 {
+            if depth == 0 {
+                *total += 1;
+                return self.0 + n + read(0);
+            }
+            STEP.echo(total, n, read, {
+                n += 1;
+                if depth > 1 {
+                    return STEP.echo(
+                        Box::leak(Box::new(0)),
+                        n,
+                        read,
+                        if depth > 2 {
+                            return STEP.echo(Box::leak(Box::new(0)), n, read, 0);
+                        } else {
+                            0
+                        },
+                    );
+                }
+                0
+            })
+        }
+    }
+
+    static STEP: Echo = Echo(100);
+    let mut total = 0;
+    assert_eq!(Echo(0).echo(&mut total, 1, &|_| 10, 1), 111);
+    assert_eq!(Echo(0).echo(&mut total, 1, &|_| 10, 3), 112);
+    assert_eq!(total, 1);
+}
+
+#[test]
+#[allow(unreachable_code, clippy::diverging_sub_expression)]
+fn a_receiver_and_a_closure_keep_their_meaning_where_method_calls_nest() {
+    struct Node(u32);
+    struct Other;
+
+    impl Other {
+        fn visit(&mut self, read: impl FnOnce(&str) -> u32, depth: u32) -> u32 {
+            read("four") + depth
+        }
+    }
+
+    #[tco]
+    impl Node {
+        fn visit(&self, others: &mut [Other; 1], depth: u32) -> u32 {
+            let mut seen = self.0;
+            match depth {
+                0 => others[0].visit(
+                    |text| text.len() as u32,
+                    if seen > 9 {
+                        return Other.visit(|_| 0, return Other.visit(|_| 0, 0));
+                    } else {
+                        0
+                    },
+                ),
+                _ => Other.visit(move |_: &str| seen, {
+                    seen += 1;
+                    if seen > 9 {
+                        return Other.visit(|_| 0, return Other.visit(|_| 0, 0));
+                    } else {
+                        seen
+                    }
+                }),
+            }
+        }
+    }
+
+    assert_eq!([0, 1].map(|depth| Node(1).visit(&mut [Other], depth)), [4, 3]);
+}

@@ -45,6 +45,13 @@ impl Step<crate::T> for u64 {
     }
 }
 
+#[tco::tco]
+impl Step<fn() -> T> for i8 {
+    fn step<T>(&self, _: fn() -> crate::T, load: T) -> T {
+        load
+    }
+}
+
 fn main() {
     ().step(1, 2);
 }

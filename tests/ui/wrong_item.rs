@@ -6,4 +6,13 @@ trait Step {
     fn step(&self, machine: Machine);
 }
 
+trait Limit {
+    #[tco::tco]
+    const LIMIT: u32;
+}
+
+#[tco::tco]
+#[path = "../support/mod.rs"]
+mod in_another_file;
+
 fn main() {}

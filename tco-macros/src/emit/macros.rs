@@ -149,7 +149,11 @@ fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
     let parameter = |(index, argument): (usize, &GenericArgument)| {
         let (rt, name) = (&w.rt, w.names.numbered_type("A", index));
         let ty = match argument {
-            GenericArgument::Lifetime(_) => return None,
+            GenericArgument::Lifetime(_) => {
+                // A lifetime can be given only to a parameter that has a bound.
+                let name = w.names.label("given", index);
+                return code!(w=> #name: #name);
+            }
             GenericArgument::Const(value) => match crate::input::syntax::bare(value) {
                 Expr::Lit(literal) => match &literal.lit {
                     Lit::Bool(_) => code!(w=> bool),
@@ -162,9 +166,9 @@ fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
                 },
                 _ => code!(w=> usize),
             },
-            _ => return Some(code!(w=> #name: ?#rt::Sized)),
+            _ => return code!(w=> #name: ?#rt::Sized),
         };
-        Some(code!(w=> const #name: #ty))
+        code!(w=> const #name: #ty)
     };
-    turbofish.args.iter().enumerate().filter_map(parameter).collect()
+    turbofish.args.iter().enumerate().map(parameter).collect()
 }

@@ -149,7 +149,8 @@ impl Options {
     }
 }
 
-fn is_inert(attr: &Attribute) -> bool {
+/// Whether `attr` is one of the compiler's that leave an item as it is.
+pub fn is_inert(attr: &Attribute) -> bool {
     const BUILT_IN: &[&str] = &[
         "allow",
         "automatically_derived",

@@ -119,7 +119,7 @@ pub fn is_self(function: &Function, call: &Call) -> IsSelf {
         (true, Qualifier::None) => match binding {
             Binding::Outer if call.may_be_hidden => IsSelf::UnlessHidden,
             Binding::Outer => IsSelf::ByName,
-            Binding::InnerItem => IsSelf::No,
+            Binding::InnerItem | Binding::PlainItem => IsSelf::No,
             // Hygiene may keep a variable of the same spelling apart from the function.
             _ => IsSelf::Maybe,
         },
@@ -179,7 +179,7 @@ pub fn probe(function: Option<&Function>, call: &Call, is_member: bool) -> Optio
 fn free_probe(path: &ExprPath, binding: Binding) -> Option<Probe> {
     let name = &path.path.segments.last()?.ident;
     match (qualifier(path), binding) {
-        (_, Binding::Variable) => None,
+        (_, Binding::Variable | Binding::PlainItem) => None,
         (Qualifier::Modules(modules), _) if is_standard_library(&modules) => None,
         (Qualifier::None, _)
             if binding == Binding::MaybeVariable || is_built_in(&name_of(name)) =>

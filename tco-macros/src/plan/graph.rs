@@ -297,7 +297,7 @@ fn resolve(
     match qualifier(path) {
         Qualifier::None => match binding {
             Binding::Outer => first_of([free_in(&function.module, Certainty::Certain), imported()]),
-            Binding::Variable | Binding::InnerItem => Vec::new(),
+            Binding::Variable | Binding::InnerItem | Binding::PlainItem => Vec::new(),
             _ => free_in(&function.module, Certainty::Likely),
         },
         Qualifier::Modules(modules) => {

@@ -2,17 +2,23 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Item, ItemEnum, ItemType, ItemUnion, Macro, Pat, PatIdent, Stmt, UseTree};
+use syn::{
+    Expr, Item, ItemConst, ItemEnum, ItemStatic, ItemStruct, ItemType, ItemUnion, Macro, Pat,
+    PatIdent, Stmt, UseTree,
+};
 
 use super::pointers::Origin;
+use crate::input::options::is_inert;
 use crate::input::syntax::{any_token, is_capitalised, is_transparent_macro, last_name, name_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Binding {
     /// Nothing in the body has the name.
     Outer,
-    /// An item or import in the body has it.
+    /// An import in the body has it, or a function with an attribute that may be `#[tco]`.
     InnerItem,
+    /// Any other item in the body has it. A probe would find the companion of an outer namesake.
+    PlainItem,
     /// A glob import in the body may have it.
     MaybeImported,
     Variable,
@@ -111,21 +117,28 @@ impl Scope {
     pub fn bind_items(&mut self, statements: &[Stmt]) {
         for statement in statements {
             match statement {
-                Stmt::Item(Item::Fn(item)) => self.bind(&item.sig.ident, Binding::InnerItem),
-                Stmt::Item(Item::Const(item)) => self.bind(&item.ident, Binding::InnerItem),
-                Stmt::Item(Item::Static(item)) => self.bind(&item.ident, Binding::InnerItem),
-                Stmt::Item(Item::Struct(item)) => self.bind(&item.ident, Binding::InnerItem),
+                Stmt::Item(Item::Fn(item)) => {
+                    let is_plain = item.attrs.iter().all(is_inert);
+                    self.bind(
+                        &item.sig.ident,
+                        if is_plain { Binding::PlainItem } else { Binding::InnerItem },
+                    )
+                }
+                Stmt::Item(
+                    Item::Const(ItemConst { ident, .. })
+                    | Item::Static(ItemStatic { ident, .. })
+                    | Item::Struct(ItemStruct { ident, .. }),
+                ) => self.bind(ident, Binding::PlainItem),
                 Stmt::Item(
                     Item::Type(ItemType { ident, .. })
                     | Item::Enum(ItemEnum { ident, .. })
                     | Item::Union(ItemUnion { ident, .. }),
-                ) if is_capitalised(&name_of(ident)) => self.bind(ident, Binding::InnerItem),
+                ) if is_capitalised(&name_of(ident)) => self.bind(ident, Binding::PlainItem),
                 Stmt::Item(Item::Use(item)) => self.bind_import(&item.tree),
                 Stmt::Item(Item::ForeignMod(block)) => {
                     for item in &block.items {
                         if let syn::ForeignItem::Fn(item) = item {
-                            // Like a variable, it has no twin, and must not be given an outer namesake's.
-                            self.bind(&item.sig.ident, Binding::Variable);
+                            self.bind(&item.sig.ident, Binding::PlainItem);
                         }
                     }
                 }

@@ -4,6 +4,8 @@
 
 extern crate tco;
 
+pub mod temporaries;
+
 use std::num::ParseIntError;
 use tco::{tail, tco};
 
@@ -144,3 +146,27 @@ pub mod nesting {
         list(n) + 1
     }
 }
+
+#[tco]
+pub fn through_objects<'a>(shared: &'a Fn() -> u32, unique: &mut FnMut() -> u32) -> u32 {
+    let raw: *const Fn() -> u32 = shared;
+    count(shared() + unique(), raw.is_null() as u32)
+}
+
+pub mod inner {
+    /// Not a self call: the path starts at the crate's root.
+    #[::tco::tco]
+    pub fn count(left: u32, total: u32) -> u32 {
+        ::count(left, total + 1)
+    }
+}
+
+macro_rules! scaled {
+    ($sum:expr) => {
+        #[tco]
+        pub fn scaled(async: u32) -> Vec<u32> {
+            vec![async * $sum]
+        }
+    };
+}
+scaled!(1 + 2);

@@ -121,7 +121,9 @@ impl Scanner<'_> {
                 .function
                 .iter()
                 .flat_map(|function| function.generic_names()))
-            .any(|name| self.scope.lookup(&name_of(name)) == Binding::InnerItem),
+            .any(|name| {
+                matches!(self.scope.lookup(&name_of(name)), Binding::InnerItem | Binding::PlainItem)
+            }),
             ..Call::new(callee, arity, position, ends)
         }
     }

@@ -1,0 +1,89 @@
+//! What leaves no pointer dangling and no guard released is neither refused nor warned of.
+#![deny(deprecated)]
+
+use std::ptr;
+
+use tco::tco;
+
+#[tco]
+fn read(at: *const u8) -> u8 {
+    // SAFETY: each caller passes a pointer to a byte that is alive.
+    unsafe { *at }
+}
+
+#[tco]
+fn read_owned(at: *const u8, owner: Vec<u8>) -> u8 {
+    read(at) + owner[0]
+}
+
+#[tco]
+fn read_copy(at: Option<u8>) -> u8 {
+    at.unwrap_or(0)
+}
+
+struct Holder<'a> {
+    bytes: &'a [u8],
+}
+
+impl Holder<'_> {
+    fn elsewhere(self) -> &'static [u8] {
+        &[1]
+    }
+}
+
+impl Drop for Holder<'_> {
+    fn drop(&mut self) {}
+}
+
+#[test]
+fn a_pointer_may_lead_past_the_locals() {
+    macro_rules! constant {
+        ($ignored:expr) => {
+            ptr::from_ref(&1u8)
+        };
+    }
+
+    fn elsewhere(_: &u8) -> *const u8 {
+        &1
+    }
+
+    fn from_anything(_: &u8) -> *const u8 {
+        &1
+    }
+
+    mod bytes {
+        pub fn from_anything(_: &u8) -> *const u8 {
+            &1
+        }
+    }
+
+    fn copy(at: *const u8) -> Option<u8> {
+        Some(read(at))
+    }
+
+    #[tco]
+    fn pick(way: u8, lent: &Vec<u8>, holder: Holder) -> u8 {
+        let (local, owner) = (1, vec![0]);
+        let of_lent = Holder { bytes: lent };
+        match way {
+            0 => read(lent.as_ptr()),
+            1 => read(of_lent.bytes.as_ptr()),
+            2 => read(&raw const (*lent)[0]),
+            3 => read(constant!(local)),
+            4 => read(elsewhere(&local)),
+            5 => read(from_anything(&local)),
+            6 => read(bytes::from_anything(&local)),
+            7 => read_copy(copy(&raw const local)),
+            8 => read(holder.elsewhere().as_ptr()),
+            _ => read_owned(owner.as_ptr(), owner) + 1,
+        }
+    }
+
+    #[tco]
+    fn with_its_owner(owner: Vec<u8>) -> u8 {
+        read_owned(owner.as_ptr(), owner)
+    }
+
+    let picked: Vec<_> = (0..10).map(|way| pick(way, &vec![1], Holder { bytes: &[] })).collect();
+    assert_eq!((picked, with_its_owner(vec![1])), (vec![1; 10], 2));
+}

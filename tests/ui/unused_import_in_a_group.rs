@@ -1,0 +1,10 @@
+#![deny(unused_imports)]
+
+#[tco::tco]
+mod group {
+    use tco::tco;
+
+    fn plain() {}
+}
+
+fn main() {}
