@@ -209,7 +209,7 @@ pub use variant::tco;
 
 #[doc(hidden)]
 pub mod __private {
-    pub use tco_macros::{handler, tail_in_macro};
+    pub use tco_macros::{__tco_beside, handler, tail_in_macro};
     pub use tco_runtime::__private::*;
 }
 

@@ -6,9 +6,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, Item, Path, Token};
 
 use crate::input::options::{Options, Stack};
-use crate::input::syntax::is_punct;
+use crate::input::syntax::{is_punct, mentions, same_tokens};
 use crate::input::{cfg, group, precedence, recover};
-use crate::{emit, plan, scan};
+use crate::{emit, names, plan, scan};
 
 /// An error never stops the expansion: the call at fault stays ordinary, and the error stands
 /// beside the item.
@@ -46,6 +46,19 @@ fn expand_item(item: Item, options: &Options, errors: &mut Vec<Error>) -> TokenS
 fn is_in_editor() -> bool {
     let name = std::env::current_exe().ok().and_then(|host| Some(host.file_name()?.to_owned()));
     name.is_some_and(|name| name.to_string_lossy().starts_with("rust-analyzer"))
+}
+
+/// Emits the items beside the function of that name. An attribute macro may have copied this attribute
+/// to other functions, or to one inside.
+pub fn beside(name_and_items: TokenStream, item: TokenStream) -> TokenStream {
+    let mut items = name_and_items.into_iter();
+    let (name, tokens) = (items.next(), item.clone().into_iter().collect::<Vec<_>>());
+    let has_name = tokens
+        .windows(2)
+        .any(|pair| same_tokens(&pair[0], quote!(fn)) && same_tokens(&pair[1], &name));
+    let has_copy_inside = mentions(tokens.last(), names::BESIDE);
+    let items = items.filter(|_| has_name && !has_copy_inside);
+    quote!(#item #(#items)*)
 }
 
 /// A `tail!` that the attribute did not replace.

@@ -36,6 +36,11 @@ pub fn tco_without_alloc(options: TokenStream, item: TokenStream) -> TokenStream
     expand::attribute(Stack::Fixed, options.into(), item.into()).into()
 }
 
+#[proc_macro_attribute]
+pub fn __tco_beside(name_and_items: TokenStream, item: TokenStream) -> TokenStream {
+    expand::beside(name_and_items.into(), item.into()).into()
+}
+
 #[proc_macro]
 pub fn tail(call: TokenStream) -> TokenStream {
     expand::tail(call.into()).into()

@@ -14,6 +14,9 @@ pub const CFG_NOTE: &str = "__tco_cfg";
 /// The attribute by which `scan` tells `emit` the number of a call or a macro, or that a `return` is the function's own.
 pub const TAG: &str = "__tco_tag";
 
+/// The attribute that emits hidden functions only if their entry is still there.
+pub const BESIDE: &str = "__tco_beside";
+
 pub fn item(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
 }
@@ -53,6 +56,8 @@ names! {
     inside: Ident = "__tco_inside",
     /// The stack of heap frames.
     frames: Ident = "__tco_frames",
+    /// A witness of a fn pointer with the method's declared receiver and result.
+    declared: Ident = "__tco_declared",
     /// A closure or a future that holds the body.
     body: Ident = "__tco_body",
     /// An integer whose type shows whether any macro in the body expands to `tail!`.
@@ -71,7 +76,8 @@ names! {
 
     // At a call site.
     callee: Ident = "__tco_callee",
-    signature: Ident = "__tco_signature",
+    /// Where a finder puts a twin.
+    slot: Ident = "__tco_slot",
     marker: Ident = "__tco_callee_marker",
     /// A function that is `unsafe` to call if the callee is.
     requirement: Ident = "__tco_requirement",
@@ -113,7 +119,7 @@ pub enum Hidden {
     Marker,
     /// The same with the method's own receiver, so that it resolves as the method does.
     ReceiverMarker,
-    /// Returns the function's identity and its twin.
+    /// Puts the function's identity and its twin in a slot.
     Find,
     Twin,
     /// The twin under a name that an annotated trait has too.

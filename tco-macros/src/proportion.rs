@@ -67,3 +67,14 @@ fn a_thousand_calls_neither_nest_too_deep_to_parse_nor_share_one_enum() {
     assert!(!expansion.to_string().contains("__TcoCall16"));
     assert!(depth(expansion) < 200);
 }
+
+#[test]
+fn a_finder_stands_once_however_an_attribute_copies_the_others() {
+    let emits = |item: &str| {
+        let expansion = crate::expand::beside("f finder".parse().unwrap(), item.parse().unwrap());
+        expansion.into_iter().last().is_some_and(|last| last.to_string() == "finder")
+    };
+    assert!(emits("pub fn f() {}"));
+    assert!(!emits("fn f_without_cache() -> f {}"));
+    assert!(!emits("fn f() { #[__tco_beside(f finder)] fn f() {} }"));
+}

@@ -54,7 +54,6 @@ pub mod __private {
     pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
     pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, relabel, second};
     pub use crate::probe::fallback;
-    pub use crate::probe::handler::for_handler;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
     pub use crate::probe::identity::{
         compare, is_in_this_impl, is_inherent, not_a_variant, require_inherent, tie,
@@ -67,7 +66,7 @@ pub mod __private {
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_own, link_receiver};
-    pub use crate::probe::way::{Signature, TwinOf, Value, by_address, by_twin};
+    pub use crate::probe::way::{Slot, Value, by_address, empty_slot};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
     pub use crate::{

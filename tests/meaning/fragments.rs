@@ -102,3 +102,63 @@ define_pong!();
 fn a_path_may_start_at_the_crate_of_a_macro() {
     assert_eq!(small_stack(|| pong(DEEP)), 7);
 }
+
+#[test]
+fn an_operation_keeps_its_precedence_in_the_definition_of_a_macro() {
+    macro_rules! define {
+        ($sum:expr) => {
+            #[tco]
+            fn doubled() -> u32 {
+                macro_rules! double {
+                    () => {
+                        2 * $sum
+                    };
+                }
+                same(double!())
+            }
+        };
+    }
+    define!(1 + 2);
+
+    assert_eq!(doubled(), 6);
+}
+
+#[test]
+#[allow(unreachable_code, clippy::diverging_sub_expression, clippy::never_loop)]
+fn a_field_is_no_method_and_a_jump_takes_no_more_than_it_was_given() {
+    struct Both {
+        read: fn() -> &'static str,
+    }
+
+    impl Both {
+        fn read(&self) -> &'static str {
+            "method"
+        }
+    }
+
+    const BOTH: Both = Both { read: || "field" };
+
+    macro_rules! define {
+        ($field:expr, $returning:expr, $label:lifetime, $breaking:expr) => {
+            #[tco]
+            fn call() -> &'static str {
+                $field()
+            }
+
+            #[tco]
+            fn returns() -> bool {
+                $returning || true
+            }
+
+            #[tco]
+            fn breaks() -> bool {
+                $label: loop {
+                    let _ = $breaking || true;
+                }
+            }
+        };
+    }
+    define!(BOTH.read, return false, 'out, break 'out false);
+
+    assert_eq!((call(), BOTH.read(), returns(), breaks()), ("field", "method", false, false));
+}

@@ -212,3 +212,35 @@ fn cfg_may_be_written_raw() {
 
     assert_eq!(Switch.read(false), 0);
 }
+
+#[test]
+fn a_generated_item_does_not_hide_a_name_in_the_path_of_a_trait() {
+    struct __TcoExit16<T>(T);
+    struct Counter;
+
+    trait Count<T> {
+        fn count(&self, n: u32) -> u32;
+    }
+
+    #[tco]
+    fn end(n: u32) -> u32 {
+        n
+    }
+
+    macro_rules! with_exits {
+        ($($exit:literal)*) => {
+            #[tco]
+            impl Count<__TcoExit16<()>> for Counter {
+                fn count(&self, n: u32) -> u32 {
+                    match n {
+                        $($exit => end(n),)*
+                        _ => self.count(n - 1),
+                    }
+                }
+            }
+        };
+    }
+    with_exits!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17);
+
+    assert_eq!(crate::support::small_stack(|| Counter.count(crate::support::DEEP)), 17);
+}

@@ -169,3 +169,36 @@ fn the_callee_may_be_an_expression_that_returns_early() {
 
     assert_eq!([0, 1, 9].map(|at| pick(&[|| Some(1)], at)), [Some(1), None, Some(9)]);
 }
+
+#[test]
+fn a_callee_may_return_what_lives_longer_than_a_named_lifetime() {
+    type Reader<'a> = fn(&'a str) -> usize;
+
+    #[tco]
+    fn empty() -> (&'static str, Box<dyn for<'x> Fn(&'x str) -> &'x str>) {
+        ("", Box::new(str::trim))
+    }
+
+    #[tco]
+    fn pick<'a>(text: &'a str, n: u32) -> (&'a str, Box<dyn for<'x> Fn(&'x str) -> &'x str>) {
+        match n {
+            0 => (text, Box::new(str::trim_start)),
+            1 => empty(),
+            _ => pick(text, n - 2),
+        }
+    }
+
+    #[tco]
+    fn reader<'a>(read: Reader<'a>, n: u32) -> fn(&'a str) -> usize {
+        if n == 0 { read } else { again(read, n - 1) }
+    }
+
+    #[tco]
+    fn again<'a>(read: Reader<'a>, n: u32) -> Reader<'a> {
+        reader(read, n)
+    }
+
+    let text = String::from("text");
+    assert_eq!(small_stack(|| (pick(&text, DEEP).0, pick(&text, DEEP + 1).0)), ("text", ""));
+    assert_eq!(small_stack(|| reader(str::len, DEEP)(&text)), 4);
+}

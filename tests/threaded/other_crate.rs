@@ -23,11 +23,19 @@ fn handlers_of_two_crates_in_one_table() {
 }
 
 #[test]
-fn a_handler_does_not_run_a_body_that_an_attribute_removed() {
+fn no_call_runs_a_body_that_an_attribute_removed() {
     #[tco]
     fn through(trim: tco::Handler<fn(&str) -> &'static str>, text: &str) -> &'static str {
         tail!(trim(text))
     }
+
+    #[tco]
+    fn by_name(text: &str, is_marked: bool) -> &'static str {
+        use tco_other_crate::removed::trim;
+        if is_marked { tail!(trim(text)) } else { trim(text) }
+    }
+
     let text = String::from(" short-lived");
     assert_eq!(through(handler!(tco_other_crate::removed::trim), &text), "constant");
+    assert_eq!([by_name(&text, true), by_name(&text, false)], ["constant"; 2]);
 }

@@ -4,6 +4,7 @@ mod raw {
     }
 }
 
+#[allow(unused_imports)]
 use raw::*;
 
 #[tco::tco]
@@ -12,4 +13,7 @@ fn peek(_: *const u8) -> u8 {
     0
 }
 
-fn main() {}
+// Either would pass for safe, and run the function that the glob brings.
+fn main() {
+    let _ = (peek::__tco_find, peek::__tco_twin);
+}

@@ -1,4 +1,4 @@
-use tco::__private::{Signature, TwinOf};
+use tco::__private::Slot;
 
 struct Reader;
 
@@ -7,8 +7,8 @@ impl Reader {
         0
     }
 
-    unsafe fn __tco_find_plain(signature: Signature<(&Self,), u8>) -> TwinOf {
-        Self::__tco_find_other(signature)
+    unsafe fn __tco_find_plain(slot: &mut Slot<(&Self,), u8>) {
+        Self::__tco_find_other(slot)
     }
 
     #[allow(non_upper_case_globals)]

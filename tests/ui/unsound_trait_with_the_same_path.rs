@@ -1,16 +1,20 @@
-// Both traits are named `crate::_::Pick`, so each method takes the bound's for itself.
-const _: () = {
+// Both traits are named `main::Pick`, so each method takes the bound's for itself.
+fn main() {
     trait Pick {
         fn elided(&self, other: &Self) -> &'static str;
         fn named(&self, other: &Self, seen: &mut Vec<&Self>);
+        fn bounded(&self, other: &Self) -> &'static str;
+        unsafe fn tracked(&self);
     }
 
     use Pick as Outer;
 
-    const _: () = {
+    {
         trait Pick {
             fn elided(&self, other: &Self) -> &str;
             fn named<'a>(&'a self, other: &Self, seen: &mut Vec<&'a Self>);
+            fn bounded<'b, 'a: 'b>(&'a self, other: &Self) -> &'b str;
+            fn tracked(&self);
         }
 
         impl<T: Outer + std::ops::Deref<Target = str>> Pick for T {
@@ -24,8 +28,15 @@ const _: () = {
                 seen.push(self);
                 other.named(other, seen)
             }
-        }
-    };
-};
 
-fn main() {}
+            #[tco::tco]
+            fn bounded<'b, 'a: 'b>(&'a self, other: &Self) -> &'b str {
+                if other.is_empty() { self } else { other.bounded(other) }
+            }
+
+            #[tco::tco(grow)]
+            #[track_caller]
+            fn tracked(&self) {}
+        }
+    }
+}

@@ -48,14 +48,14 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
         inner = repeat(f, values, &inner);
     }
     let (declarations, prelude) = (needs.exits.declarations(w), prelude(f, values, &needs));
-    let inner = quote!(#prelude #inner);
+    let (own, inner) = (name_function(f, values, &needs), quote!(#prelude #inner));
     let inner = if layout.is_polled { poll(f, &needs.exits, &inner) } else { inner };
     if layout.place == Place::Heap && !needs.exits.variables(w).is_empty() {
         // A variable that has held a callee's frame would stay part of this one until its scope ends.
         let replacing = &w.names.replacing;
-        return code!(w=> (#replacing: { #declarations #inner }).await);
+        return code!(w=> #own (#replacing: { #declarations #inner }).await);
     }
-    quote!(#declarations #inner)
+    code!(w=> #own { #declarations #inner })
 }
 
 /// Binds the parameters, evaluates the body and returns its value.
@@ -185,28 +185,41 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
                 let (name, turbofish) = (w.own(&f.function.sig().ident), f.turbofish());
                 code!(w=> unsafe { #receiver.#name #turbofish(#(#rest),*) })
             }
-            _ => code!(w=> unsafe { #own(#(#next),*) }),
+            _ => {
+                let own = w.as_pointer(&quote!(#own), f.function.sig().abi.as_ref(), next.len());
+                code!(w=> unsafe { #own(#(#next),*) })
+            }
         };
         let result = if f.function.is_async() { code!(w=> #returns.awaited(#call)) } else { call };
         let result = returned(f, result);
-        let by_declaration = prove_receiver(f, &next[0]);
+        let by_declaration = declared_pointer(f).map(|_| {
+            let (declared, receiver) = (&w.names.declared, &next[0]);
+            let result = returned(f, code!(w=> #declared.any()(#receiver)));
+            code!(w=> if false { return #result; })
+        });
         code!(w=> #[allow(unreachable_code, deprecated)] if false { return #result; } #by_declaration)
     });
     code!(w=> #first loop { #show_hint #again: { #inner } #[allow(unreachable_code)] { #release_self #proof } })
 }
 
-/// Where `own` may be a namesake with other lifetimes, the next `receiver` must also suit the method
-/// as it is declared.
-fn prove_receiver(f: &FunctionWriter, receiver: &TokenStream) -> Option<TokenStream> {
-    let (w, rt, layout) = (&f.w, &f.w.rt, f.layout());
-    let declared = f
-        .function
-        .receiver_type()
-        .filter(|_| layout.guard == Guard::InThisImpl && layout.relabels_self)?;
-    let (declared, output) =
-        (without_lifetimes(declared, &f.function.sig().generics), f.return_type());
-    let result = returned(f, code!(w=> #rt::any::<fn(#declared) -> #output>()(#receiver)));
-    Some(code!(w=> if false { return #result; }))
+/// Where `own` may be a namesake with other lifetimes, the next receiver must also suit this type.
+fn declared_pointer(f: &FunctionWriter) -> Option<TokenStream> {
+    let layout = f.layout();
+    let is_needed = layout.has_loop && layout.guard == Guard::InThisImpl && layout.relabels_self;
+    let receiver = f.function.receiver_type().filter(|_| is_needed)?;
+    let (receiver, output) =
+        (without_lifetimes(receiver, &f.function.sig().generics), f.return_type());
+    Some(code!(f.w=> fn(#receiver) -> #output))
+}
+
+/// Binds what the proofs in `repeat` rest on. It stands outside the scope of any generated item, which
+/// could hide a name in the function's path or signature.
+fn name_function(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenStream {
+    let (w, rt, declared, layout) = (&f.w, &f.w.rt, &f.w.names.declared, f.layout());
+    let checks_own = layout.has_loop && layout.guard == Guard::NotVariant;
+    let own = (needs.own || checks_own).then(|| f.name_own(&code!(w=> (#(#values,)*))));
+    let pointer = declared_pointer(f).into_iter();
+    code!(w=> #own #(let #declared = #rt::Witness::<#pointer>::unknown();)*)
 }
 
 /// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.
@@ -244,12 +257,10 @@ fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenSt
         .shape
         .then(|| w.witness_of(&arguments))
         .map(|witness| code!(w=> let #shape = #witness;));
-    let checks_own = layout.has_loop && layout.guard == Guard::NotVariant;
-    let own = (needs.own || checks_own).then(|| f.name_own(&arguments));
     let (pack, witnesses) = (needs.pack.then(|| pack(f)), &needs.witnesses);
     code! {w=>
         use #rt::fallback::*;
-        #returns #shape #own #pack
+        #returns #shape #pack
         #(let #witnesses = #rt::Witness::unknown();)*
     }
 }

@@ -10,8 +10,8 @@ use super::signature::{name_receiver_lifetime, without_lifetimes, FunctionWriter
 use super::writer::code;
 use crate::input::function::{is_attribute, Home, Receives};
 use crate::input::syntax::is_self_type;
-use crate::names::{Hidden, Names};
-use crate::plan::layout::{Guard, HiddenItems, Place};
+use crate::names::{self, Hidden, Names};
+use crate::plan::layout::{HiddenItems, Place};
 
 pub fn items(f: &FunctionWriter) -> TokenStream {
     let Some(hidden) = f.layout().hidden else {
@@ -33,12 +33,13 @@ pub fn items(f: &FunctionWriter) -> TokenStream {
             let marker_vis =
                 if f.function.may_be_in_trait_impl() { code!(w=> pub(self)) } else { vis.clone() };
             let (markers, path) =
-                (marker_methods(f, &marker_vis, &marker), f.hidden_path(Hidden::Twin));
+                (marker_methods(f, &marker_vis, &marker), f.hidden_callee(Hidden::Twin));
             let forward = |values: &[_], sealed: &_| code!(w=> #path(#(#values,)* #sealed));
             let by_receiver = (hidden.has_twin && has_receiver)
                 .then(|| twin(f, Hidden::ReceiverTwin, &vis, &forward));
-            let functions = hidden.has_twin.then(|| functions(f, &vis));
-            quote!(#markers #functions #by_receiver)
+            let (functions, finder) =
+                hidden.has_twin.then(|| (functions(f, &vis), finder(f, &vis))).unzip();
+            quote!(#markers #finder #functions #by_receiver)
         }
     }
 }
@@ -48,22 +49,48 @@ fn companion(f: &FunctionWriter, hidden: HiddenItems, marker: &TokenStream) -> T
     let (w, rt, vis, name) = (&f.w, &f.w.rt, f.visibility(), f.w.own(&f.function.sig().ident));
     let [marker_name, find] = [Hidden::Marker, Hidden::Find].map(|role| w.names.hidden(role, None));
     let marker = code!(w=> fn #marker_name() -> #marker { #rt::dead() });
+    let functions = f.layout().body_moves().then(|| functions(f, &companion_visibility(f)));
+    let naming_entry = (!f.function.may_be_removed()).then(|| naming_entry(f));
     if f.has_companion_module() {
-        let (functions, own_find) = (functions(f, &code!(w=> pub)), f.hidden_name(Hidden::Find));
-        let (functions, export) = hidden
-            .has_twin
-            .then(|| (functions, code!(w=> pub use super::#own_find as #find;)))
-            .unzip();
-        return code!(w=> #[doc(hidden)] #vis mod #name { pub #marker #export } #functions);
+        let own_find = f.hidden_name(Hidden::Find);
+        let export = hidden.has_twin.then(|| code!(w=> pub use super::#own_find as #find;));
+        return code!(w=> #[doc(hidden)] #vis mod #name { pub #marker #export } #functions #naming_entry);
     }
-    let functions = hidden.has_twin.then(|| functions(f, &vis));
     code! {w=>
         #rt::in_an_impl_put_tco_on_the_impl_block! {
             #[doc(hidden)]
             #vis enum #name {}
-            impl #name { #[inline] #vis #marker #functions }
+            impl #name { #[inline] #vis #marker #functions #naming_entry }
         }
     }
+}
+
+fn companion_visibility(f: &FunctionWriter) -> TokenStream {
+    if f.has_companion_module() {
+        code!(f.w=> pub)
+    } else {
+        f.visibility()
+    }
+}
+
+/// The functions of a companion that take the function's name to mean its entry.
+fn naming_entry(f: &FunctionWriter) -> Option<TokenStream> {
+    f.layout().hidden.filter(|hidden| hidden.has_twin)?;
+    let vis = companion_visibility(f);
+    let (finder, twin) = (finder(f, &vis), (!f.layout().body_moves()).then(|| functions(f, &vis)));
+    Some(quote!(#finder #twin))
+}
+
+/// The entry's last attribute, which emits those functions. So if an earlier attribute removes the
+/// entry, and leaves its name to another function, they go with it.
+pub fn last_attribute(f: &FunctionWriter) -> Option<TokenStream> {
+    let (w, rt, name) = (&f.w, &f.w.rt, f.w.own(&f.function.sig().ident));
+    let mut items = f.function.may_be_removed().then(|| naming_entry(f))??;
+    if !f.has_companion_module() {
+        items = code!(w=> #[allow(non_local_definitions)] impl #name { #items });
+    }
+    let beside = names::item(names::BESIDE);
+    Some(code!(w=> #[#rt::#beside(#name #items)]))
 }
 
 fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
@@ -95,10 +122,10 @@ fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -
     code!(w=> #[doc(hidden)] #[inline] #vis fn #name(&self) -> #marker { #rt::dead() } #by_receiver)
 }
 
-/// The finder, the twin, and the function that holds the body if that has moved.
+/// The twin, and the function that holds the body if that has moved.
 fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
-    let (body, frame) = (f.hidden_path(Hidden::Body), f.hidden_path(Hidden::Heap));
+    let (body, frame) = (f.hidden_callee(Hidden::Body), f.hidden_callee(Hidden::Heap));
     let twin = twin(f, Hidden::Twin, vis, &|values, sealed| match f.layout().place {
         Place::Twin => code!(w=> #body(#(#values,)* #sealed.open())),
         Place::Heap => code!(w=> #rt::continue_on_heap(#frame(#(#values),*), #sealed.open())),
@@ -109,44 +136,30 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
         Place::Heap => Some(heap_function(f, vis)),
         _ => None,
     };
-    let finder = finder(f, vis);
-    quote!(#finder #twin #holder)
+    quote!(#twin #holder)
 }
 
 /// Ends a chain with an ordinary call to the function.
 fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) -> TokenStream {
-    let (w, rt, entry) = (&f.w, &f.w.rt, f.own_path());
-    code!(w=> #rt::conclude((#(#values,)*), #rt::not_a_variant(#entry), #sealed.open()))
+    let (w, rt, entry) = (&f.w, &f.w.rt, f.checked_own_path());
+    code!(w=> #rt::conclude((#(#values,)*), #entry, #sealed.open()))
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.
 fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
-    let (w, rt, Names { signature, own, .. }) = (&f.w, &f.w.rt, &f.w.names);
+    let (w, rt, Names { slot, own, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (receiver, others) =
         (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
-    let others = others.map(|ty| quote!(#ty));
-    let (output, arity, twin) =
-        (f.return_type(), w.arity(f.function.arity()), f.hidden_path(Hidden::Twin));
-    let input = code!(w=> #signature: #rt::Signature<(#(#receiver,)* #(#others,)*), #output>);
-    let is_certain = w.answer(!f.function.may_be_removed());
-    let head = f.hidden_signature(
-        Hidden::Find,
-        &f.function.sig().generics,
-        &input,
-        &code!(w=> #rt::TwinOf<#is_certain>),
-    );
-    let (attrs, name_own) =
-        (f.hidden_attributes(false), f.name_own(&code!(w=> #signature.arguments())));
-    // Another attribute may remove the entry, and leave its name to an `unsafe fn`.
-    let is_safe = (!f.function.is_unsafe()).then(|| code!(w=> #signature.is_safe(#own);));
-    let is_unchecked = !f.function.is_free() && f.layout().guard != Guard::NotVariant;
-    let not_a_variant = is_unchecked.then(|| code!(w=> #rt::not_a_variant(#own);));
+    let output = f.return_type();
+    let input = code!(w=> #slot: &mut #rt::Slot<(#(#receiver,)* #(#others,)*), #output>);
+    let head = f.hidden_signature(Hidden::Find, &f.function.sig().generics, &input, &code!(w=> ()));
+    let (attrs, path, twin) =
+        (f.hidden_attributes(false), f.checked_own_path(), f.hidden_path(Hidden::Twin));
     code! {w=>
         #attrs #vis #head {
-            #name_own
-            #not_a_variant
-            #is_safe
-            unsafe { #rt::TwinOf::new(#arity, #own, #own, #twin) }
+            #[allow(deprecated)]
+            let #own = #path;
+            unsafe { #slot.fill(#own, #own, #twin) }
         }
     }
 }

@@ -27,13 +27,13 @@ pub fn function(
 fn entry(f: &FunctionWriter) -> TokenStream {
     let (source, layout) = (&f.function.source, f.layout());
     let (vis, default, sig) = (&source.vis, &source.default, &source.sig);
-    let body_moves = matches!(layout.place, Place::Twin | Place::Heap);
+    let (body_moves, last_attribute) = (layout.body_moves(), hidden::last_attribute(f));
     let mut attrs = f.entry_attributes(body_moves);
     let Some(written) = &source.body else {
         return quote!(#(#attrs)* #sig;);
     };
     if layout.place == Place::AsWritten && layout.stack_check == StackCheck::None {
-        return quote!(#(#attrs)* #vis #default #sig #written);
+        return quote!(#(#attrs)* #last_attribute #vis #default #sig #written);
     }
     if layout.starts_chain {
         // A twin is found by its entry's address. If a plain function could inline the entry,
@@ -51,12 +51,12 @@ fn entry(f: &FunctionWriter) -> TokenStream {
         }
         _ if layout.starts_chain => start_chain(f, &values),
         _ => {
-            let (rt, frame) = (&f.w.rt, f.hidden_path(Hidden::Heap));
+            let (rt, frame) = (&f.w.rt, f.hidden_callee(Hidden::Heap));
             code!(f.w=> #rt::on_heap(unsafe { #frame(#(#values),*) }))
         }
     };
     // The user's braces keep the item theirs, for lints such as `dead_code`.
-    let mut output = quote!(#(#attrs)* #vis #default #sig);
+    let mut output = quote!(#(#attrs)* #last_attribute #vis #default #sig);
     written.brace_token.surround(&mut output, |inner| inner.extend(statements));
     output
 }

@@ -13,6 +13,7 @@ use super::call::{self, CallWriter, Needs, Operands};
 use super::exits::Exit;
 use super::signature::FunctionWriter;
 use super::writer::{code, Writer};
+use crate::input::syntax::bare;
 use crate::names::{Hidden, Names};
 use crate::plan::layout::Guard;
 use crate::plan::site::Site;
@@ -106,7 +107,7 @@ pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Exp
 
 pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -> TokenStream {
     let w = Writer::new(runtime, Span::call_site());
-    let (rt, Names { callee, signature, value, .. }) = (&w.rt, &w.names);
+    let (rt, Names { callee, value, .. }) = (&w.rt, &w.names);
     let Some(finder) = finder else {
         return code!(w=> #rt::handler_without_twin(#function));
     };
@@ -114,61 +115,61 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
         Finder::Companion(_, path) => (path, None),
         Finder::Method(path) => (path, path.path.segments.last().map(|segment| &segment.ident)),
     };
-    let (name, turbofish) = (
-        w.names.hidden(Hidden::Find, method),
-        path.path.segments.last().map(|segment| &segment.arguments),
-    );
+    let (name, arguments) = (w.names.hidden(Hidden::Find, method), generic_arguments(path));
+    let turbofish = code!(w=> ::<#(#arguments),*>);
     let find = match finder {
         Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
         Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
     };
-    let (fallback, generics) = (&w.names.fallback, generics_like(&w, path));
+    let by_twin = call::by_twin(&w, &find);
+    let (fallback, generics) = (
+        &w.names.fallback,
+        arguments.iter().enumerate().map(|(index, argument)| parameter_for(&w, index, argument)),
+    );
     code! {w=> ({
         let #callee = #function;
         let #value = move || {
             trait #fallback {
                 #[inline(always)]
-                fn #name<#(#generics),*>(_: #rt::Signature<(), ()>) -> #rt::Plain { #rt::Plain }
+                fn #name<#(#generics),*>(_: &mut #rt::Plain) {}
             }
             impl<T: ?#rt::Sized> #fallback for T {}
-            let #signature = #rt::Signature::NEW;
-            let #value = #rt::by_twin(#signature, #rt::for_handler((#find)(#signature)));
+            let #value = #by_twin;
             unsafe { #value.address(#callee, #callee) }
         };
         unsafe { #rt::new_handler(#callee, #value) }
     })}
 }
 
-/// Parameters that take the path's turbofish. They are used only if the function is not annotated.
-fn generics_like(w: &Writer, path: &ExprPath) -> Vec<TokenStream> {
-    let Some(PathArguments::AngleBracketed(turbofish)) =
-        path.path.segments.last().map(|segment| &segment.arguments)
-    else {
+/// Those of the path's last segment. A finder infers the lifetimes.
+fn generic_arguments(path: &ExprPath) -> Vec<&GenericArgument> {
+    let last = path.path.segments.last().map(|segment| &segment.arguments);
+    let Some(PathArguments::AngleBracketed(turbofish)) = last else {
         return Vec::new();
     };
-    let parameter = |(index, argument): (usize, &GenericArgument)| {
-        let (rt, name) = (&w.rt, w.names.numbered_type("A", index));
-        let ty = match argument {
-            GenericArgument::Lifetime(_) => {
-                // A lifetime can be given only to a parameter that has a bound.
-                let name = w.names.label("given", index);
-                return code!(w=> #name: #name);
-            }
-            GenericArgument::Const(value) => match crate::input::syntax::bare(value) {
-                Expr::Lit(literal) => match &literal.lit {
-                    Lit::Bool(_) => code!(w=> bool),
-                    Lit::Char(_) => code!(w=> char),
-                    Lit::Byte(_) => code!(w=> u8),
-                    Lit::Int(int) if !int.suffix().is_empty() => {
-                        Ident::new(int.suffix(), w.span).into_token_stream()
-                    }
-                    _ => code!(w=> i128),
-                },
-                _ => code!(w=> usize),
-            },
-            _ => return code!(w=> #name: ?#rt::Sized),
-        };
-        code!(w=> const #name: #ty)
+    turbofish
+        .args
+        .iter()
+        .filter(|argument| !matches!(argument, GenericArgument::Lifetime(_)))
+        .collect()
+}
+
+/// A parameter that takes `argument`. It is used only if the function is not annotated.
+fn parameter_for(w: &Writer, index: usize, argument: &GenericArgument) -> TokenStream {
+    let (rt, name) = (&w.rt, w.names.numbered_type("A", index));
+    let GenericArgument::Const(value) = argument else {
+        return code!(w=> #name: ?#rt::Sized);
     };
-    turbofish.args.iter().enumerate().map(parameter).collect()
+    let ty = match bare(value) {
+        Expr::Lit(literal) => match &literal.lit {
+            Lit::Bool(_) => "bool",
+            Lit::Char(_) => "char",
+            Lit::Byte(_) => "u8",
+            Lit::Int(int) if !int.suffix().is_empty() => int.suffix(),
+            _ => "i128",
+        },
+        _ => "usize",
+    };
+    let ty = Ident::new(ty, w.span);
+    code!(w=> const #name: #ty)
 }

@@ -106,8 +106,22 @@ impl FunctionWriter<'_> {
         }
     }
 
+    /// The same for a call in `unsafe` code.
+    pub fn hidden_callee(&self, role: Hidden) -> TokenStream {
+        let (path, arity) = (self.hidden_path(role), self.function.arity());
+        match role {
+            _ if self.function.is_free() => path,
+            Hidden::Heap => self.w.as_pointer(&path, None, arity),
+            _ => self.w.as_pointer(&path, None, arity + 1),
+        }
+    }
+
     /// The return type, as it can be written inside another type or a body.
     pub fn return_type(&self) -> TokenStream {
+        self.return_type_with(|_| ())
+    }
+
+    fn return_type_with(&self, change: impl FnOnce(&mut Type)) -> TokenStream {
         let rt = &self.w.rt;
         match &self.function.sig().output {
             _ if self.function.returns_never() => code!(self.w=> #rt::Never),
@@ -115,6 +129,7 @@ impl FunctionWriter<'_> {
             ReturnType::Type(_, ty) => {
                 let mut ty = (**ty).clone();
                 InferOpaque.visit_type_mut(&mut ty);
+                change(&mut ty);
                 ty.into_token_stream()
             }
         }
@@ -122,8 +137,9 @@ impl FunctionWriter<'_> {
 
     /// Binds `returns`. As the first `return`, it also makes later ones and `?` convert to that type.
     pub fn name_return_type(&self, is_returned: bool) -> TokenStream {
-        let (w, rt, returns, output) =
-            (&self.w, &self.w.rt, &self.w.names.returns, self.return_type());
+        let (w, rt, returns) = (&self.w, &self.w.rt, &self.w.names.returns);
+        // A callee's result may live longer than the caller's.
+        let output = self.return_type_with(|ty| InferLifetimes.visit_type_mut(ty));
         let first = is_returned
             .then(|| code!(w=> #[allow(unreachable_code, clippy::diverging_sub_expression)] if false { return #returns.any(); }));
         code!(w=> let #returns = #rt::Witness::<#output>::unknown(); #first)
@@ -159,12 +175,22 @@ impl FunctionWriter<'_> {
         quote!(#path #turbofish)
     }
 
+    /// The same as an expression that panics if the path leads to an enum's variant.
+    pub fn checked_own_path(&self) -> TokenStream {
+        let (rt, path) = (&self.w.rt, self.own_path());
+        if self.function.is_free() {
+            path
+        } else {
+            code!(self.w=> #rt::not_a_variant(#path))
+        }
+    }
+
     /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
     pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
-        let (w, rt, own, path) = (&self.w, &self.w.rt, &self.w.names.own, self.own_path());
+        let (w, rt, own) = (&self.w, &self.w.rt, &self.w.names.own);
         let path = match self.layout().guard {
-            Guard::NotVariant => code!(w=> #rt::not_a_variant(#path)),
-            _ => path,
+            Guard::NotVariant => self.checked_own_path(),
+            _ => self.own_path(),
         };
         let tie = self
             .function
@@ -266,6 +292,19 @@ impl VisitMut for InferOpaque {
             _ => visit_mut::visit_type_mut(self, ty),
         }
     }
+}
+
+/// In a fn pointer or a bound `'_` would mean something else, and they are not covariant anyway.
+struct InferLifetimes;
+
+impl VisitMut for InferLifetimes {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        lifetime.ident = Ident::new("_", lifetime.ident.span());
+    }
+
+    fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+
+    fn visit_trait_bound_mut(&mut self, _: &mut syn::TraitBound) {}
 }
 
 /// A receiver's type without the lifetimes of its references, or any that the method declares.

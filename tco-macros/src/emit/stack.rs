@@ -69,7 +69,6 @@ fn call_again(
 ) -> TokenStream {
     let (w, rt, own, function) = (&f.w, &f.w.rt, &f.w.names.own, f.function);
     let (grower, output) = (grower(f), f.return_type());
-    let tie = w.dead(&code!(w=> let _: #output = unsafe { #own(#(#values),*) };));
     let mut callee = quote!(#own);
     if matches!(function.home, Home::TraitImpl(..)) {
         // An impl's lifetimes may be more general than the trait's, which the path is checked against.
@@ -83,6 +82,9 @@ fn call_again(
             Home::UnseenImpl | Home::Inherent(_) => true,
             Home::TraitImpl(..) | Home::Trait(_) => false,
         };
+    // Another function of the name may be `unsafe`, although this one is not.
+    let unsafety = (function.is_unsafe() || !may_be_another).then(|| code!(w=> unsafe));
+    let tie = w.dead(&code!(w=> let _: #output = #unsafety { #own(#(#values),*) };));
     let is_this_one =
         if may_be_another { code!(w=> #rt::is_in_this_impl(#own, || ())) } else { code!(w=> true) };
     code! {w=>
@@ -92,7 +94,7 @@ fn call_again(
             let #own = #path;
             #tie
             if #is_this_one {
-                return #rt::with_room(move || -> #output { unsafe { #callee(#(#values),*) } }, #grower);
+                return #rt::with_room(move || -> #output { #unsafety { #callee(#(#values),*) } }, #grower);
             }
         }
         #statements

@@ -47,6 +47,17 @@ impl Writer {
         code!(self=> #rt::Arity::<#count>)
     }
 
+    /// `function` as a callee. A call alone would also accept an enum's variant that dereferences to one.
+    pub fn as_pointer(
+        &self,
+        function: &TokenStream,
+        abi: Option<&syn::Abi>,
+        arity: usize,
+    ) -> TokenStream {
+        let blanks = std::iter::repeat_n(code!(self=> _), arity);
+        code!(self=> (#function as unsafe #abi fn(#(#blanks),*) -> _))
+    }
+
     pub fn answer(&self, holds: bool) -> TokenStream {
         let rt = &self.rt;
         if holds {

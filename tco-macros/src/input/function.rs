@@ -9,7 +9,7 @@ use syn::{
     Visibility,
 };
 
-use super::options::{Mode, Options};
+use super::options::{is_inert, Mode, Options};
 use super::syntax::{
     any_token, bare, bare_type, has_macro, is_word, last_name, lifetimes_in, mentions, name_of,
     same_tokens, variable,
@@ -187,19 +187,22 @@ impl Function {
             && self.receives() == Some(Receives::Unique)
     }
 
-    /// An unknown attribute may be `#[test]` under another name.
+    /// An unknown attribute may be `#[test]` under another name, even that of a tool's attribute.
     pub fn may_be_removed(&self) -> bool {
-        self.is_free() && self.options.may_be_wrapped
+        let is_known = |attr: &Attribute| is_inert(attr) && attr.path().get_ident().is_some();
+        self.is_free() && !self.source.attrs.iter().all(is_known)
     }
 
     /// Whether the receiver is one borrow, for a lifetime that only an elided one in the result is tied to.
     pub fn has_free_receiver_lifetime(&self) -> bool {
         let (sig, receiver) = (self.sig(), self.receiver_type());
         let is_free = |name: &String| {
-            let is_declared =
-                sig.generics.lifetimes().any(|param| name_of(&param.lifetime.ident) == *name);
+            let is_unbounded = sig
+                .generics
+                .lifetimes()
+                .any(|param| name_of(&param.lifetime.ident) == *name && param.bounds.is_empty());
             let uses = lifetimes_in(sig).iter().filter(|other| *other == name).count();
-            name == "_" || is_declared && uses == 2 && !has_macro(sig)
+            name == "_" || is_unbounded && uses == 2 && !has_macro(sig)
         };
         let borrows = receiver.to_token_stream().to_string().matches('&').count();
         borrows == 1 && lifetimes_in(receiver).iter().all(is_free)

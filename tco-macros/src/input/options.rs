@@ -69,11 +69,10 @@ impl Options {
         let mut options = self.clone();
         attrs.retain(|attr| {
             if !is_tco(attr) {
-                options.may_be_wrapped |= !is_inert(attr) && !is_for_rustfmt(attr);
+                options.may_be_wrapped |= !is_inert(attr);
                 // Outside a test build the function is removed, so nothing beside it may refer to it.
                 options.local |= attr.path().is_ident("test") && options.mode != Mode::Grow;
-                // `rustfmt` reads the source, and a module of its name could hold any attribute.
-                return !is_for_rustfmt(attr);
+                return true;
             }
             match &attr.meta {
                 Meta::Path(_) => options = options.with(TokenStream::new(), errors),
@@ -155,9 +154,11 @@ pub fn is_inert(attr: &Attribute) -> bool {
         "allow",
         "automatically_derived",
         "cfg",
+        "clippy",
         "cold",
         "deny",
         "deprecated",
+        "diagnostic",
         "doc",
         "expect",
         "export_name",
@@ -166,16 +167,16 @@ pub fn is_inert(attr: &Attribute) -> bool {
         "link_section",
         "must_use",
         "no_mangle",
+        "rustfmt",
         "target_feature",
         "track_caller",
         "unsafe",
         "warn",
     ];
-    BUILT_IN.iter().any(|name| attr.path().is_ident(name))
-}
-
-fn is_for_rustfmt(attr: &Attribute) -> bool {
-    attr.path().segments.iter().map(|segment| &segment.ident).eq(["rustfmt", "skip"])
+    attr.path()
+        .segments
+        .first()
+        .is_some_and(|first| BUILT_IN.iter().any(|name| first.ident == name))
 }
 
 fn is_tco(attr: &Attribute) -> bool {

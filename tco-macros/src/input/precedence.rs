@@ -14,8 +14,11 @@ use super::syntax::{is_punct, regroup};
 pub fn open_blocks(stream: TokenStream) -> TokenStream {
     let tokens: Vec<_> = stream.into_iter().collect();
     let open = |(at, token): (usize, &TokenTree)| {
-        let is_macro_input =
-            matches!(&tokens[..at], [.., TokenTree::Ident(_), bang] if is_punct(Some(bang), '!'));
+        let is_macro_input = match &tokens[..at] {
+            [.., TokenTree::Ident(word), _, _] if word == "macro_rules" => true,
+            [.., TokenTree::Ident(_), bang] => is_punct(Some(bang), '!'),
+            _ => false,
+        };
         match token {
             TokenTree::Group(group) if !is_macro_input => {
                 let inner = open_blocks(group.stream());
@@ -83,8 +86,12 @@ fn unlinted(span: Span) -> Span {
     Span::call_site().located_at(span)
 }
 
+/// Whether the tokens beside `expr` could take a part of it, or make it something else.
 fn has_operator(expr: &Expr) -> bool {
-    use Expr::{Assign, Binary, Cast, Closure, Range, RawAddr, Reference, Struct, Unary};
-    matches!(expr, Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_))
-        || matches!(expr, RawAddr(_) | Reference(_) | Struct(_) | Unary(_))
+    use Expr::{
+        Assign, Binary, Break, Cast, Closure, Field, Range, RawAddr, Reference, Return, Struct,
+        Unary,
+    };
+    matches!(expr, Assign(_) | Binary(_) | Break(_) | Cast(_) | Closure(_) | Field(_))
+        || matches!(expr, Range(_) | RawAddr(_) | Reference(_) | Return(_) | Struct(_) | Unary(_))
 }

@@ -173,6 +173,11 @@ impl Layout {
         }
     }
 
+    /// Whether the body is in a hidden function.
+    pub fn body_moves(&self) -> bool {
+        matches!(self.place, Place::Twin | Place::Heap)
+    }
+
     /// Whether the body's own `return` has to give a `Done`.
     pub fn returns_done(&self) -> bool {
         matches!(self.place, Place::Twin | Place::ClosureTwin) && !self.is_polled

@@ -3,7 +3,6 @@
 use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
-use super::way::Signature;
 
 /// The first three parameters are `Yes` or `No`.
 ///
@@ -118,9 +117,7 @@ pub trait Unmarked {
     }
 
     #[inline]
-    fn __tco_find(_: Signature<(), ()>) -> Plain {
-        Plain
-    }
+    fn __tco_find(_: &mut Plain) {}
 }
 
 impl<T: ?Sized> Unmarked for T {}

@@ -12,7 +12,6 @@
 //! own slots to the caller's frame.
 
 pub mod answer;
-pub mod handler;
 pub mod hazard;
 pub mod identity;
 pub mod link;

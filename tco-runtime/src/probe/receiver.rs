@@ -6,8 +6,8 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness, Yes, dead};
 use super::link::Link;
-use super::way::Signature;
 use crate::chain::arguments::{MethodArguments, Packed};
+use crate::types::Invariant;
 
 /// Borrows a receiver with method-call syntax, which adds no reference to one that is there.
 pub trait Borrow {
@@ -148,7 +148,14 @@ pub trait ByValue<Wanted>: Sized {
 impl<Wanted> ByValue<Wanted> for Witness<Wanted> {}
 
 /// Invariant, so that a generic parameter keeps its bounds for inference as the value is passed on.
-pub type Exactly<T> = Signature<T, ()>;
+pub struct Exactly<T>(Invariant<T>);
+
+impl<T> Copy for Exactly<T> {}
+impl<T> Clone for Exactly<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
 impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The type of the method's receiver.
@@ -160,7 +167,7 @@ impl<Way, A: MethodArguments, O, F> Link<Way, A, O, F> {
     /// The types of the other arguments.
     #[inline]
     pub fn rest(self) -> Exactly<A::Rest> {
-        Signature::NEW
+        Exactly(PhantomData)
     }
 
     /// What a site calls the method on: its own type, whose method of that name packs the arguments.

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness};
 use super::link::Link;
-use super::way::{ByLoop, ByTwin, Found, Signature};
+use super::way::{ByLoop, ByTwin, Slot};
 use crate::chain::arguments::{Arguments, Counts, MethodArguments};
 use crate::chain::frame::{Safe, Unsafe};
 
@@ -28,7 +28,7 @@ impl Safety for Unsafe {
 
 pub type MethodLink<A, O> = Link<ByTwin<A, O>, A, O, ()>;
 
-impl<A: Arguments, O> Found<ByTwin<A, O>> {
+impl<A: Arguments, O> Slot<A, O> {
     /// # Safety
     /// The site must call the requirement, outside any `unsafe` block of its own.
     #[inline]
@@ -52,7 +52,7 @@ impl Plain {
 /// A link through `twin`, a closure that calls a hidden method on its first argument.
 ///
 /// # Safety
-/// As for [`Found::link_method`], and the closure must lend the method none of its variables.
+/// As for [`Slot::link_method`], and the closure must lend the method none of its variables.
 #[inline]
 pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     _: impl Counts<A>,
@@ -68,7 +68,7 @@ fn link_twin<A: Arguments, O, S: Safety>(
 ) -> (MethodLink<A, O>, S::Requirement) {
     // With a twin the entry is never used, so the twin stands in for it.
     let twin = A::twin_code(twin);
-    (Link::new(Signature::NEW, (), twin, Some(twin)), S::REQUIREMENT)
+    (Link::new(ByTwin(PhantomData), (), twin, Some(twin)), S::REQUIREMENT)
 }
 
 /// A link to the caller itself, which takes `A` and returns `O`. Its way never uses the address.

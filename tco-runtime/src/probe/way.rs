@@ -4,8 +4,9 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Yes};
 use super::identity::Comparison;
+use crate::address::call::Address;
 use crate::address::handler::Handler;
-use crate::chain::arguments::{Arguments, Callable, Counts};
+use crate::chain::arguments::Arguments;
 use crate::chain::word::Code;
 use crate::types::{Identity, Invariant};
 
@@ -39,84 +40,72 @@ impl<Way> Found<Way> {
     }
 }
 
-/// Stands for a function from `A` to `O`. It is invariant, so that a generic parameter keeps its
-/// bounds for inference.
-pub struct Signature<A, O>(Invariant<(A, O)>);
+/// The twin of a function from `A` to `O`. The types only serve inference.
+pub struct ByTwin<A, O>(pub(crate) Invariant<(A, O)>);
 
-impl<A, O> Copy for Signature<A, O> {}
-impl<A, O> Clone for Signature<A, O> {
+impl<A, O> Copy for ByTwin<A, O> {}
+impl<A, O> Clone for ByTwin<A, O> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<A, O> Signature<A, O> {
-    pub const NEW: Self = Signature(PhantomData);
+/// Where a finder puts its function and its twin. User code can write a finder of its own, but only
+/// have a true pair put there.
+pub type Slot<A, O> = Found<ByTwin<A, O>>;
 
-    /// Compiles only for a safe function.
-    #[inline]
-    pub fn is_safe(self, _: impl Callable<A>) {}
-
-    /// For dead code.
-    pub fn arguments(self) -> A {
-        super::answer::dead()
-    }
+/// What a finder may take. No other crate can name this trait, so a forged finder cannot supply the
+/// `unsafe` methods that a site goes on to call.
+pub trait Fillable {
+    const EMPTY: Self;
 }
 
-/// A function and its twin, as the function's finder returns them. User code can write a finder of
-/// its own, but only pass on a true pair.
-///
-/// `IsCertain` is `No` if an attribute may have removed the function, and left its name to another.
-pub struct TwinOf<IsCertain = Yes>(fn() -> Identity, Code, PhantomData<IsCertain>);
-
-impl<IsCertain> TwinOf<IsCertain> {
-    /// # Safety
-    /// `twin` must be the twin of `F`. `_entry` is `F` again, so that an enum's variant of the same
-    /// name and another signature is refused at compile time.
-    #[inline(always)]
-    pub unsafe fn new<A: Arguments, R, Safety, F>(
-        _: impl Counts<A>,
-        _: F,
-        _entry: A::Entry<R>,
-        twin: A::Twin<R, Safety>,
-    ) -> Self {
-        TwinOf(Identity::of::<F>, A::twin_code(twin), PhantomData)
-    }
+impl<A, O> Fillable for Slot<A, O> {
+    const EMPTY: Self = Found { way: ByTwin(PhantomData), twin: None, owner: None };
 }
 
-/// What a finder may return. No other crate can name this trait, so a forged finder cannot supply
-/// the `unsafe` methods that a site goes on to call.
-pub trait Finding {
-    type Found<A, O>;
-    fn found<A, O>(self) -> Self::Found<A, O>;
+impl Fillable for Plain {
+    const EMPTY: Self = Plain;
 }
-
-impl<IsCertain> Finding for TwinOf<IsCertain> {
-    type Found<A, O> = Found<ByTwin<A, O>>;
-
-    #[inline(always)]
-    fn found<A, O>(self) -> Self::Found<A, O> {
-        Found { way: Signature::NEW, twin: Some(self.1), owner: Some(self.0) }
-    }
-}
-
-impl Finding for Plain {
-    type Found<A, O> = Plain;
-
-    #[inline(always)]
-    fn found<A, O>(self) -> Plain {
-        Plain
-    }
-}
-
-/// The twin of a function from `A` to `O`.
-pub type ByTwin<A, O> = Signature<A, O>;
 
 /// The site calls the finder itself. Called from here, finders on a cycle would have the compiler
 /// instantiate this function within itself, up to its recursion limit.
 #[inline]
-pub fn by_twin<A, O, T: Finding>(_: Signature<A, O>, finding: T) -> T::Found<A, O> {
-    finding.found()
+pub fn empty_slot<T: Fillable>() -> T {
+    T::EMPTY
+}
+
+impl<A: Arguments, O> Slot<A, O> {
+    /// # Safety
+    /// `twin` must be the twin of `F`. `_entry` is `F` again, so that an enum's variant of the same
+    /// name and another signature is refused at compile time.
+    #[inline(always)]
+    pub unsafe fn fill<F, R, Safety>(
+        &mut self,
+        _: F,
+        _entry: A::Entry<R>,
+        twin: A::Twin<R, Safety>,
+    ) {
+        self.owner = Some(Identity::of::<F>);
+        self.twin = Some(A::twin_code(twin));
+    }
+
+    /// What the closure in `handler!` returns.
+    ///
+    /// # Safety
+    /// `entry` must be `F`.
+    #[inline]
+    pub unsafe fn address<F>(self, _: F, entry: A::Entry<O>) -> Address<A, O> {
+        // SAFETY: the caller's promise, and the twin is that of `F`.
+        unsafe { Address::new(A::entry_code(entry), self.twin_of::<F>()) }
+    }
+}
+
+impl Plain {
+    /// # Safety
+    /// None is needed; this has the signature of the other case.
+    #[inline]
+    pub unsafe fn address<F>(self, _: F, _: F) {}
 }
 
 /// The callee's address. A `Handler` also knows the twin. `IsKnown` says whether that spares a look-up.

@@ -76,9 +76,6 @@ pub fn sum(n: u32) -> u32 {
     }
 }
 
-#[cfg(expect_errors)]
-pub const UNCERTAIN: jumps::Handler<fn(&str) -> &str> = jumps::handler!(removed::trim);
-
 /// Outside a test build, `trim` is the function that the glob brings.
 pub mod removed {
     pub use self::constant::*;

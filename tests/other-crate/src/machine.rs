@@ -30,7 +30,6 @@ macro_rules! next {
 }
 
 #[tco(crate = jumps)]
-#[inline]
 #[rustfmt::skip]
 pub fn add<const N: u32>(machine: &mut Machine, at: usize) -> Option<u32> {
     machine.total = machine.total.checked_add(N)?;

@@ -52,7 +52,7 @@ pub fn with_fallback(w: &Writer, name: &Ident, value: &TokenStream) -> TokenStre
         trait #fallback {
             const #twin: () = ();
             #[inline(always)]
-            fn #find(_: #rt::Signature<(), ()>) -> #rt::Plain { #rt::Plain }
+            fn #find(_: &mut #rt::Plain) {}
             fn #marker(&mut self) -> #rt::NoMarker { #rt::dead() }
         }
         impl<T: ?#rt::Sized> #fallback for T {}
@@ -80,10 +80,10 @@ pub fn finder(w: &Writer, probe: &Probe) -> TokenStream {
     in_companion(w, probe, &quote!(#find))
 }
 
-/// The way by the twin that `finder` returns, or `Plain`.
+/// The way by the twin that `finder` finds, or `Plain`.
 pub fn by_twin(w: &Writer, finder: &TokenStream) -> TokenStream {
-    let (rt, signature) = (&w.rt, &w.names.signature);
-    code!(w=> ({ let #signature = #rt::Signature::NEW; #rt::by_twin(#signature, (#finder)(#signature)) }))
+    let (rt, slot) = (&w.rt, &w.names.slot);
+    code!(w=> ({ let mut #slot = #rt::empty_slot(); (#finder)(&mut #slot); #slot }))
 }
 
 pub fn any_continues_chain(w: &Writer, probes: &[Probe]) -> TokenStream {
