@@ -209,7 +209,11 @@ pub use variant::tco;
 
 #[doc(hidden)]
 pub mod __private {
-    pub use tco_macros::{__tco_beside, handler, tail_in_macro};
+    #[cfg(feature = "std")]
+    pub use tco_macros::handler;
+    #[cfg(not(feature = "std"))]
+    pub use tco_macros::handler_without_std as handler;
+    pub use tco_macros::{__tco_beside, tail_in_macro};
     pub use tco_runtime::__private::*;
 }
 

@@ -86,12 +86,18 @@ pub fn tail_in_macro(input: TokenStream) -> TokenStream {
     expand.parse2(input).unwrap_or_else(Error::into_compile_error)
 }
 
-pub fn handler(input: TokenStream) -> TokenStream {
+pub fn handler(input: TokenStream, has_std: bool) -> TokenStream {
     let expand = |input: ParseStream| {
         let runtime = input.call(Path::parse_mod_style)?;
         input.parse::<Token![,]>()?;
         let function: Expr = input.parse()?;
-        let finder = plan::handler(&function).filter(|_| !is_in_editor());
+        let finder = plan::handler(&function, has_std);
+        if finder.is_none() && !has_std {
+            let problem = "this handler would find its function at run time, which needs the feature `std` of `tco`; \
+                enable the feature, or name a free function or an inherent method in lower case";
+            return Err(Error::new_spanned(function, problem));
+        }
+        let finder = finder.filter(|_| !is_in_editor());
         Ok(emit::macros::handler(runtime.into_token_stream(), &function, finder.as_ref()))
     };
     expand.parse2(input).unwrap_or_else(Error::into_compile_error)

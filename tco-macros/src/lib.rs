@@ -53,5 +53,10 @@ pub fn tail_in_macro(input: TokenStream) -> TokenStream {
 
 #[proc_macro]
 pub fn handler(input: TokenStream) -> TokenStream {
-    expand::handler(input.into()).into()
+    expand::handler(input.into(), true).into()
+}
+
+#[proc_macro]
+pub fn handler_without_std(input: TokenStream) -> TokenStream {
+    expand::handler(input.into(), false).into()
 }

@@ -59,7 +59,7 @@ pub mod __private {
         compare, is_in_this_impl, is_inherent, not_a_variant, require_inherent, tie,
     };
     pub use crate::probe::marker::{
-        Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, infer, std_or,
+        Forms, Marker, Name, NoMarker, NoReceiver, Owned, Shared, Unique, Unmarked, infer, std_or,
     };
     pub use crate::probe::receiver::Exactly;
     pub use crate::probe::required::{call_in_macro, require};

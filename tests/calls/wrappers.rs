@@ -27,7 +27,7 @@ mod lends {
     }
 
     mod inner {
-        pub fn read(total: &u32) -> u32 {
+        pub(super) fn read(total: &u32) -> u32 {
             *total
         }
     }
@@ -36,8 +36,9 @@ mod lends {
         double(n + 1)
     }
 
+    #[tco::tco(mixed)]
     const fn double(n: u32) -> u32 {
-        n * 2
+        if n > 2 { constant(0) + n } else { n * 2 }
     }
 }
 
@@ -132,6 +133,14 @@ mod methods {
         tco::tail!(Walker.begin(n))
     }
 
+    pub fn from_outside_the_impl() -> u32 {
+        by_path()
+    }
+
+    fn by_path() -> u32 {
+        Walker::choose(&Walker, 0)
+    }
+
     impl Walker {
         pub fn begin(&self, n: u32) -> u32 {
             self.choose(n)
@@ -157,6 +166,7 @@ impl methods::Walker {
 #[test]
 fn a_chain_may_come_back_through_a_method_outside_the_group() {
     assert_eq!(small_stack(|| methods::start(DEEP)), 7);
+    assert_eq!(methods::from_outside_the_impl(), 7);
 }
 
 type Step = Handler<fn(&mut u32, &u32) -> u32>;

@@ -176,3 +176,16 @@ fn a_result_may_be_that_of_the_function_itself() {
 
     assert_eq!(last(3).to_string(), "7");
 }
+
+#[test]
+fn such_a_result_may_borrow() {
+    #[tco(grow)]
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        if let Some(rest) = text.strip_prefix(' ') {
+            return letters(rest);
+        }
+        text.chars()
+    }
+
+    assert_eq!(letters("  ab").collect::<String>(), "ab");
+}

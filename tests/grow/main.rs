@@ -16,3 +16,4 @@ mod stacks;
 #[path = "../support/mod.rs"]
 mod support;
 mod with_stack;
+mod wrapped;

@@ -130,11 +130,11 @@ fn other_calls_and_futures_in_tail_position_are_ordinary() {
     }
 
     #[tco]
-    async fn awaits(future: impl Future<Output = bool>) -> bool {
-        future.await
+    async fn awaits<F: Future<Output = bool>>(future: F, n: u32) -> bool {
+        if n == 0 { future.await } else { awaits::<F>(future, n - 1).await }
     }
 
-    assert_eq!(run(awaits(calls(2))), (true, 0));
+    assert_eq!(run(awaits(calls(2), 1)), (true, 0));
 }
 
 #[test]

@@ -189,6 +189,7 @@ fn a_generic_method_with_bounds_keeps_the_location_that_its_trait_asks_for() {
 
     #[tco(grow)]
     impl Lines for () {
+        #[inline]
         fn inline<T: Copy>(&self, _: T) -> u32 {
             caller_line()
         }

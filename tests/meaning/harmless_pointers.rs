@@ -80,6 +80,14 @@ fn a_pointer_may_lead_past_the_locals() {
     }
 
     #[tco]
+    fn through_a_reference(pair: &(Vec<u8>, u8)) -> u8 {
+        let second = &pair.1;
+        if pair.1 == 0 { read(pair.0.as_ptr()) } else { read(second) }
+    }
+
+    assert_eq!([(vec![1], 0), (vec![], 1)].each_ref().map(through_a_reference), [1; 2]);
+
+    #[tco]
     fn with_its_owner(owner: Vec<u8>) -> u8 {
         read_owned(owner.as_ptr(), owner)
     }

@@ -142,11 +142,14 @@ fn tail_in_a_macro_is_refused_in_a_trait_impl() {
 #[test]
 fn an_inherent_method_may_be_named_drop() {
     struct Layers(u32);
+    static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
     impl Layers {
         #[tco]
         fn drop(&mut self) {
             if self.0 > 0 {
+                let held = LOCK.try_lock();
+                assert!(held.is_ok(), "the previous round's locals are dropped");
                 self.0 -= 1;
                 self.drop()
             }

@@ -69,6 +69,7 @@ fn a_method_may_call_itself_by_its_type_or_its_trait() {
 
     #[tco]
     impl Counter {
+        #[tco(local)]
         fn by_type(&self, n: u32) -> u32 {
             if n == 0 { 7 } else { Counter::by_type(self, n - 1) }
         }
@@ -145,7 +146,7 @@ fn a_path_to_self_reaches_a_provided_method_and_another_instance() {
     #[tco]
     impl Steps for Stairs {
         fn down(&self, n: u32) -> u32 {
-            if n == 0 { 7 } else { Self::again(self, n) }
+            if n == 0 { 7 } else { Self::again(&Stairs, n) }
         }
     }
 
@@ -172,6 +173,7 @@ mod shapes {
 }
 
 #[test]
+#[allow(non_local_definitions)]
 fn tail_follows_a_path_through_a_module() {
     struct Ring;
 
@@ -191,6 +193,20 @@ fn tail_follows_a_path_through_a_module() {
     fn by_function(link: &dyn shapes::Link) -> u32 {
         tail!(shapes::length(link, DEEP))
     }
+
+    #[tco]
+    impl shapes::Link for dyn Send {
+        fn length(&self, n: u32) -> u32 {
+            n
+        }
+    }
+
+    #[tco]
+    fn for_another_object(object: &(dyn Send + 'static)) -> u32 {
+        tail!(shapes::Link::length(object, 8))
+    }
+
+    assert_eq!(for_another_object(&()), 8);
 
     #[tco]
     fn without_arguments() -> String {
@@ -233,8 +249,8 @@ fn a_variable_hides_neither_a_longer_path_nor_a_call_after_its_scope() {
 fn anything_in_the_body_may_hide_the_name_of_the_function() {
     #[tco]
     fn by_function(n: u32) -> u32 {
-        fn by_function(n: u32) -> u32 {
-            n + 1
+        fn by_function<T: Into<u32>>(n: T) -> u32 {
+            n.into() + 1
         }
         by_function(n)
     }

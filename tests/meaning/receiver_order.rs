@@ -205,3 +205,48 @@ fn an_operator_makes_a_receiver_once() {
 
     assert_eq!(small_stack(|| Sign(DEEP).flip(())), 7);
 }
+
+#[test]
+#[allow(non_local_definitions)]
+fn a_receiver_that_runs_code_does_so_before_the_arguments() {
+    #[tco]
+    impl Node {
+        fn logged(&mut self, log: &crate::support::Log, (): ()) {
+            let first = |node| (log.note("receiver"), pass(node)).1;
+            if let Some(next) = self.next.first_mut() {
+                (*first(next)).logged(log, log.note("argument"))
+            }
+        }
+    }
+
+    let log = crate::support::Log::default();
+    list(2).logged(&log, ());
+    assert_eq!(log.take(), "receiver argument");
+}
+
+#[test]
+fn a_generic_method_may_go_to_the_impl_for_a_box() {
+    trait Visit {
+        fn visit<T: Into<u32>>(&self, total: T) -> u32;
+    }
+
+    struct Link(Option<Box<Link>>);
+
+    impl<V: Visit> Visit for Box<V> {
+        fn visit<T: Into<u32>>(&self, total: T) -> u32 {
+            V::visit(self, total) + 1
+        }
+    }
+
+    #[tco]
+    impl Visit for Link {
+        fn visit<T: Into<u32>>(&self, total: T) -> u32 {
+            match &self.0 {
+                Some(next) => next.visit(total),
+                None => total.into(),
+            }
+        }
+    }
+
+    assert_eq!(Link(Some(Box::new(Link(None)))).visit(7u8), 8);
+}

@@ -48,10 +48,31 @@ fn a_macro_may_bind_the_name_of_the_callee() {
     #[tco]
     fn shadowed(n: u32) -> Option<u32> {
         bind!(same[|n: u32| n.checked_add(1)]);
-        same(n)
+        bind!(next[|n: u32| n.checked_add(2)]);
+        if n > 0 { same(n) } else { next(n) }
     }
 
-    assert_eq!((same(1), shadowed(1)), (Some(1), Some(2)));
+    assert_eq!((same(1), shadowed(1), shadowed(0)), (Some(1), Some(2), Some(2)));
+}
+
+#[test]
+fn a_name_that_a_macro_only_calls_is_not_bound() {
+    macro_rules! ignore {
+        ($value:expr) => {};
+    }
+
+    #[tco]
+    fn even(n: u32) -> bool {
+        ignore!(odd(n));
+        n == 0 || odd(n - 1)
+    }
+
+    #[tco]
+    fn odd(n: u32) -> bool {
+        n != 0 && even(n - 1)
+    }
+
+    assert!(small_stack(|| even(DEEP)));
 }
 
 #[test]
@@ -96,8 +117,8 @@ fn what_only_looks_like_recursion_in_a_macro_is_not_refused() {
 
     #[tco]
     fn len(n: u32) -> u32 {
-        ignore!(=> fn len(n) => text().len(n) => <T>::len(n) => len[n] => len { n } => if (n) => tail!(len(n)));
         let later = || pass!(len(0));
+        ignore!(=> fn len(n) => text().len(n) => <T>::len(n) => len[n] => len { n } => if (n) => tail!(len(n)));
         if n == 0 { 0 } else { later() + 1 }
     }
 
@@ -109,13 +130,21 @@ fn what_only_looks_like_recursion_in_a_macro_is_not_refused() {
             pass!(self.0.len()) + 1
         }
 
+        fn on_another(&self, other: Option<&Bag>) -> usize {
+            pass!(match other {
+                Some(other) => other.on_another(None) + 1,
+                None => 0,
+            })
+        }
+
         fn first(&self) -> usize {
             ignore!(=> other.first());
             self.len()
         }
     }
 
-    assert_eq!((len(1), Bag(vec![1]).first()), (1, 2));
+    let bag = Bag(vec![1]);
+    assert_eq!((len(1), bag.first(), bag.on_another(Some(&bag))), (1, 2, 1));
 }
 
 #[test]

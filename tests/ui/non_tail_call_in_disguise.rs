@@ -33,6 +33,12 @@ fn after_a_macro(n: u32) -> u32 {
     n
 }
 
+#[tco]
+fn among_tokens(n: u32) -> u32 {
+    any!(=> n, among_tokens(n); n => among_tokens(n); vec![among_tokens(n)]);
+    n
+}
+
 fn pinned<F>(future: F) -> std::pin::Pin<Box<F>> {
     Box::pin(future)
 }

@@ -39,6 +39,15 @@ fn by_a_function(way: u8) {
 }
 
 #[tco]
+#[allow(unused_parens)]
+fn to_a_reference_or_an_element(lent: &u8, bytes: [u8; 2]) {
+    let (to_lent, to_first);
+    to_lent = &lent as (*const &u8);
+    to_first = &bytes[0] as *const u8;
+    if *lent == 0 { takes(to_lent) } else { takes(to_first) }
+}
+
+#[tco]
 fn with_two<T, U>(_: T, _: U) {}
 
 #[tco]

@@ -201,7 +201,8 @@ pub enum Finder<'a> {
     Method(&'a ExprPath),
 }
 
-pub fn handler(function: &Expr) -> Option<Finder<'_>> {
+/// Without `std` there is no other way to the twin, so a name is taken for a function's in any scope.
+pub fn handler(function: &Expr, has_std: bool) -> Option<Finder<'_>> {
     let Expr::Path(path) = bare(function) else {
         return None;
     };
@@ -210,7 +211,7 @@ pub fn handler(function: &Expr) -> Option<Finder<'_>> {
         _ if names_a_trait || is_capitalised(&last_name(&path.path)) => None,
         Qualifier::SelfType | Qualifier::Type(_) => Some(Finder::Method(path)),
         // One name may be a variable.
-        Qualifier::None if path.path.get_ident().is_some() => {
+        Qualifier::None if has_std && path.path.get_ident().is_some() => {
             Some(Finder::Companion(free_probe(path, Binding::MaybeVariable)?, path))
         }
         _ => Some(Finder::Companion(free_probe(path, Binding::Outer)?, path)),

@@ -124,7 +124,6 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
             _ if call.is_in_tokens && by_name => {
                 return Err("`deep` cannot protect a call in this macro; bind its result with `let` before the macro".to_owned());
             }
-            _ if call.is_in_tokens => {}
             Position::InClosure => {
                 let refusal =
                     Refusal { problem: IN_CLOSURE.to_owned(), advice: USE_A_LOOP.to_owned() };

@@ -241,6 +241,7 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     if function.is_async() {
         return StackCheck::Future { is_boxed };
     }
+    // From a closure, such a call could not pass on the lifetimes that the result captures.
     let returns_own_call = function.returns_impl_trait
         && survey.calls.iter().any(|call| {
             call.position.is_tail()

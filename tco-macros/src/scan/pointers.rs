@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span};
 use syn::spanned::Spanned;
-use syn::{Expr, Type, UnOp};
+use syn::{Expr, Type};
 
 use crate::input::syntax::{
     bare, bare_type, is_capitalised, last_name, macro_arguments, mentions, name_of, variable,
@@ -122,7 +122,7 @@ fn base_of(place: &Expr) -> Option<&Expr> {
     match bare(place) {
         Expr::Field(field) => Some(&field.base),
         Expr::Index(index) => Some(&index.expr),
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => Some(&unary.expr),
+        Expr::Unary(unary) => Some(&unary.expr),
         _ => None,
     }
 }

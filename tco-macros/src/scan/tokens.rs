@@ -1,6 +1,6 @@
 //! What can be told from the tokens of a macro, whose meaning is unknown.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use syn::{Expr, Macro, Stmt};
 
 use super::survey::MacroUse;
@@ -71,7 +71,6 @@ pub fn calls_in(tokens: TokenStream) -> Vec<Expr> {
             [.., TokenTree::Ident(name), bang] if name == "tail" && is_punct(Some(bang), '!') => {
                 continue
             }
-            _ if group.delimiter() != Delimiter::Parenthesis => None,
             [.., TokenTree::Ident(keyword), _] if keyword == "fn" => None,
             [.., TokenTree::Ident(_), dot, _] if is_punct(Some(dot), '.') => Some(at - 3),
             [.., TokenTree::Ident(_), colon, _, _] if is_punct(Some(colon), ':') => Some(at - 4),

@@ -28,7 +28,6 @@ pub mod fallback {
     pub use super::hazard::Harmless as _;
     pub use super::identity::Different as _;
     pub use super::link::Unmatched as _;
-    pub use super::marker::Unmarked as _;
     pub use super::receiver::{Borrow as _, ByValue as _, Move as _, Reborrow as _};
     pub use super::resolution::{AtGoal as _, Intercepted as _, NotUnique as _, Pointer as _};
     pub use super::route::Ordinary as _;

@@ -35,6 +35,12 @@ pub fn in_companion(w: &Writer, probe: &Probe, item: &TokenStream) -> TokenStrea
     }
 }
 
+/// The fallback is in scope only here, because a `handler!` in the body brings one of its own.
+fn in_companion_or_unmarked(w: &Writer, probe: &Probe, item: &Ident) -> TokenStream {
+    let (rt, function) = (&w.rt, in_companion(w, probe, &quote!(#item)));
+    code!(w=> { #[allow(unused_imports)] use #rt::Unmarked as _; #function })
+}
+
 /// The path with `item` in place of its last segment.
 pub fn beside_method(path: &ExprPath, item: &TokenStream) -> TokenStream {
     let mut owner = path.clone();
@@ -67,7 +73,7 @@ pub fn marker(w: &Writer, probe: &Probe) -> TokenStream {
         return with_fallback(w, name, &code!(w=> #rt::infer(|| #rt::any::<&Self>().#marker())));
     }
     let marker = w.names.hidden(Hidden::Marker, None);
-    let marker = in_companion(w, probe, &quote!(#marker));
+    let marker = in_companion_or_unmarked(w, probe, &marker);
     code!(w=> #rt::infer(#marker))
 }
 
@@ -77,7 +83,7 @@ pub fn finder(w: &Writer, probe: &Probe) -> TokenStream {
         return with_fallback(w, name, &code!(w=> Self::#find));
     }
     let find = w.names.hidden(Hidden::Find, None);
-    in_companion(w, probe, &quote!(#find))
+    in_companion_or_unmarked(w, probe, &find)
 }
 
 /// The way by the twin that `finder` finds, or `Plain`.
