@@ -22,7 +22,7 @@ pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> To
         Err(error) => recover::unparsed(input, &error),
         Ok(mut item) => {
             precedence::make_visible(&mut item);
-            match cfg::settle(&mut item, &options.attribute(&arguments)) {
+            match cfg::settle(&mut item, &options.attribute(&arguments), &mut errors) {
                 Some(question) => return question,
                 None => expand_item(item, &options, &mut errors),
             }

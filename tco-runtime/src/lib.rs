@@ -65,7 +65,7 @@ pub mod __private {
     pub use crate::probe::required::{call_in_macro, require};
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
-    pub use crate::probe::unnamed::{link_own, link_receiver};
+    pub use crate::probe::unnamed::{link_for_types, link_own, link_receiver};
     pub use crate::probe::way::{Slot, Value, by_address, empty_slot};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};

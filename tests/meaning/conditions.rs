@@ -110,3 +110,18 @@ fn what_is_removed_is_neither_counted_nor_refused() {
 
     assert_eq!(crate::support::small_stack(|| ().count(crate::support::DEEP)), 7);
 }
+
+#[test]
+fn conditions_that_differ_only_in_a_space_are_told_apart() {
+    #[tco]
+    fn count() -> u32 {
+        let mut count = 0;
+        #[cfg(not(target_endian = "lit tle"))]
+        (count += 1);
+        #[cfg(not(target_endian = "little"))]
+        (count += 10);
+        count
+    }
+
+    assert_eq!(count(), if cfg!(target_endian = "little") { 1 } else { 11 });
+}

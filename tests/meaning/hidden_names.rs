@@ -244,3 +244,24 @@ fn a_generated_item_does_not_hide_a_name_in_the_path_of_a_trait() {
 
     assert_eq!(crate::support::small_stack(|| Counter.count(crate::support::DEEP)), 17);
 }
+
+#[test]
+fn a_trait_of_the_user_does_not_answer_for_a_marker() {
+    #[allow(dead_code)]
+    trait Everything: Sized {
+        fn receives(self) {}
+        fn is_in_trait(&self) {}
+    }
+    impl<T> Everything for T {}
+
+    struct Counter;
+
+    #[tco]
+    impl Counter {
+        fn count(&self, n: u32) -> u32 {
+            if n == 0 { 7 } else { tco::tail!(Counter.count(n - 1)) }
+        }
+    }
+
+    assert_eq!(crate::support::small_stack(|| Counter.count(crate::support::DEEP)), 7);
+}

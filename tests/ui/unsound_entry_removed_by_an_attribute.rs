@@ -13,7 +13,13 @@ fn peek(_: *const u8) -> u8 {
     0
 }
 
-// Either would pass for safe, and run the function that the glob brings.
+use core::prelude::v1::test as rustfmt;
+
+#[tco::tco]
+#[rustfmt]
+fn by_a_tool_name() {}
+
+// Each would pass for safe, and run the function that the glob brings.
 fn main() {
-    let _ = (peek::__tco_find, peek::__tco_twin);
+    let _ = (peek::__tco_find, peek::__tco_twin, by_a_tool_name::__tco_twin);
 }

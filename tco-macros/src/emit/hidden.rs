@@ -142,7 +142,9 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
 /// Ends a chain with an ordinary call to the function.
 fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) -> TokenStream {
     let (w, rt, entry) = (&f.w, &f.w.rt, f.checked_own_path());
-    code!(w=> #rt::conclude((#(#values,)*), #entry, #sealed.open()))
+    // A safe function's twin must not call an `unsafe` namesake, whatever has become of the entry.
+    let (unsafety, blanks) = (f.unsafety(), values.iter().map(|_| code!(w=> _)));
+    code!(w=> #rt::conclude((#(#values,)*), #entry as #unsafety fn(#(#blanks),*) -> _, #sealed.open()))
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.

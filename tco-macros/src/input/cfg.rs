@@ -6,22 +6,29 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    parse_quote, AttrStyle, Attribute, Block, ExprCall, ExprMethodCall, Item, ItemImpl, ItemMod,
-    ItemTrait, LitStr, Meta, Signature, Token,
+    parse_quote, AttrStyle, Attribute, Block, Error, ExprCall, ExprMethodCall, Item, ItemImpl,
+    ItemMod, ItemTrait, LitStr, Meta, Signature, Token,
 };
 
 use super::group::attributes;
 use super::syntax::is_word;
 use crate::names;
 
+const UNREADABLE: &str =
+    "`#[tco]` cannot read this condition; write `cfg(condition)` or `cfg_attr(condition, attribute)`";
+
 /// Applies the notes on `item`. If conditions are still open, returns the tokens that ask about them.
-pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
+pub fn settle(
+    item: &mut Item,
+    attribute: &TokenStream,
+    errors: &mut Vec<Error>,
+) -> Option<TokenStream> {
     let (mut was_asked, mut holding) = (false, HashSet::new());
     attributes(item)?.retain(|attr| {
         let is_note = attr.path().is_ident(names::CFG_NOTE);
@@ -40,7 +47,14 @@ pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
         Prune.visit_item_mut(item);
     }
     let open = conditions_in(item).into_iter().filter(|attr| settled_value(attr).is_none());
-    let conditions: Vec<_> = open.filter_map(|attr| Some(open_condition(&attr)?.0)).collect();
+    let mut conditions = Vec::new();
+    for attr in open {
+        match open_condition(&attr) {
+            Some((condition, _)) => conditions.push(condition),
+            // It may remove a function, and leave its hidden items behind.
+            None => errors.push(Error::new_spanned(attr, UNREADABLE)),
+        }
+    }
     let note = names::item(names::CFG_NOTE);
     let texts = conditions.iter().map(text_of);
     (!conditions.is_empty())
@@ -49,7 +63,12 @@ pub fn settle(item: &mut Item, attribute: &TokenStream) -> Option<TokenStream> {
 
 /// The same for both expansions, however the compiler spaces the tokens.
 fn text_of(condition: &TokenStream) -> String {
-    condition.to_string().split_whitespace().collect()
+    let text = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => text_of(&group.stream()),
+        TokenTree::Group(group) => format!("({})", text_of(&group.stream())),
+        other => other.to_string(),
+    };
+    condition.clone().into_iter().map(text).collect()
 }
 
 /// The condition of a `cfg` or `cfg_attr` that is not settled, and the latter's attributes.
@@ -62,7 +81,7 @@ fn open_condition(attr: &Attribute) -> Option<(TokenStream, Option<Vec<Meta>>)> 
     let parts = |input: ParseStream| {
         let mut condition = TokenStream::new();
         while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-            condition.extend([input.parse::<proc_macro2::TokenTree>()?]);
+            condition.extend([input.parse::<TokenTree>()?]);
         }
         let attributes = Punctuated::<Meta, Token![,]>::parse_terminated(input)?;
         Ok((condition, (!is_cfg).then(|| attributes.into_iter().collect())))
@@ -89,7 +108,8 @@ fn conditions_in(item: &mut Item) -> Vec<Attribute> {
     struct Collect(Vec<Attribute>);
     impl VisitMut for Collect {
         fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
-            self.0.extend(open_condition(attr).map(|_| attr.clone()));
+            let is_condition = is_word(attr.path(), "cfg") || is_word(attr.path(), "cfg_attr");
+            self.0.extend(is_condition.then(|| attr.clone()));
         }
     }
     let mut found = Collect(Vec::new());

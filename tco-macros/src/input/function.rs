@@ -9,7 +9,7 @@ use syn::{
     Visibility,
 };
 
-use super::options::{is_inert, Mode, Options};
+use super::options::{is_built_in, Mode, Options};
 use super::syntax::{
     any_token, bare, bare_type, has_macro, is_word, last_name, lifetimes_in, mentions, name_of,
     same_tokens, variable,
@@ -189,8 +189,7 @@ impl Function {
 
     /// An unknown attribute may be `#[test]` under another name, even that of a tool's attribute.
     pub fn may_be_removed(&self) -> bool {
-        let is_known = |attr: &Attribute| is_inert(attr) && attr.path().get_ident().is_some();
-        self.is_free() && !self.source.attrs.iter().all(is_known)
+        self.is_free() && !self.source.attrs.iter().all(is_built_in)
     }
 
     /// Whether the receiver is one borrow, for a lifetime that only an elided one in the result is tied to.

@@ -148,17 +148,22 @@ impl Options {
     }
 }
 
-/// Whether `attr` is one of the compiler's that leave an item as it is.
+/// Whether `attr` leaves an item as it is, unless a module has the name of a tool.
 pub fn is_inert(attr: &Attribute) -> bool {
+    let segments = &attr.path().segments;
+    let is_tool = |name: &&str| segments.len() > 1 && segments[0].ident == name;
+    is_built_in(attr) || ["clippy", "diagnostic", "rustfmt"].iter().any(is_tool)
+}
+
+/// The same for certain: no import can take one of these names.
+pub fn is_built_in(attr: &Attribute) -> bool {
     const BUILT_IN: &[&str] = &[
         "allow",
         "automatically_derived",
         "cfg",
-        "clippy",
         "cold",
         "deny",
         "deprecated",
-        "diagnostic",
         "doc",
         "expect",
         "export_name",
@@ -167,16 +172,12 @@ pub fn is_inert(attr: &Attribute) -> bool {
         "link_section",
         "must_use",
         "no_mangle",
-        "rustfmt",
         "target_feature",
         "track_caller",
         "unsafe",
         "warn",
     ];
-    attr.path()
-        .segments
-        .first()
-        .is_some_and(|first| BUILT_IN.iter().any(|name| first.ident == name))
+    BUILT_IN.iter().any(|name| attr.path().is_ident(name))
 }
 
 fn is_tco(attr: &Attribute) -> bool {

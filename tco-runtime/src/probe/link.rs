@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::answer::{Plain, Witness, dead};
 use super::way::{ByTwin, Found};
-use crate::chain::arguments::{Arguments, Callable, Counts, Packed};
+use crate::chain::arguments::{Arguments, Blank, Callable, Counts, Packed};
 use crate::chain::word::Code;
 use crate::types::Invariant;
 
@@ -45,8 +45,8 @@ impl<Way> Found<Way> {
     }
 
     /// # Safety
-    /// `entry` must be `callee`. A link can run it, so the site must also call it in a form that the
-    /// compiler checks for `unsafe`.
+    /// `entry` must be `callee`. A link can run it, in whatever hands, so the site must also call it in
+    /// a form that the compiler checks for `unsafe`.
     #[inline]
     pub unsafe fn link<A: Arguments, O, F>(
         self,
@@ -65,6 +65,11 @@ impl<Way, A: Arguments, O, F> Link<Way, A, O, F> {
     pub fn stand_in<Callee>(self, _: Callee) -> A::Function<Packed<A, O>> {
         A::packer()
     }
+
+    /// For dead code, which calls it.
+    pub fn callee<Count>(self, _: Count) -> F {
+        dead()
+    }
 }
 
 /// For a plain callee, the stand-in is the callee itself, so the site makes the call as it is written.
@@ -82,6 +87,10 @@ impl Plain {
     #[inline]
     pub fn stand_in<Callee>(self, callee: Callee) -> Callee {
         callee
+    }
+
+    pub fn callee<Count: Blank>(self, _: Count) -> <Count::Arguments as Arguments>::Function<()> {
+        dead()
     }
 }
 

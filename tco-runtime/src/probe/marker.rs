@@ -12,6 +12,7 @@ use super::answer::{No, Plain, Yes};
 /// - `InTrait`: it is the method of an annotated trait.
 /// - `Receives`: how it takes `self`.
 /// - `TRAIT`: for the method of an annotated trait, a hash of the trait's name; otherwise zero.
+#[derive(Clone, Copy)]
 pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
     PhantomData<(HasTwin, Continues, InTrait, Receives)>,
 );
@@ -19,30 +20,31 @@ pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
 /// The marker of a function that is not annotated.
 pub type NoMarker = Marker<No, No, No, Owned>;
 
+// With `&self`, a user's trait could have a method of the same name that comes first.
 impl<H: Genuine, C: Genuine, T: Genuine, Receives: Genuine, const TRAIT: u64>
     Marker<H, C, T, Receives, TRAIT>
 {
     #[inline]
-    pub fn has_twin(&self) -> H {
+    pub fn has_twin(self) -> H {
         H::default()
     }
 
     #[inline]
-    pub fn continues_chain(&self) -> C {
+    pub fn continues_chain(self) -> C {
         C::default()
     }
 
     #[inline]
-    pub fn is_in_trait(&self) -> T {
+    pub fn is_in_trait(self) -> T {
         T::default()
     }
 
     #[inline]
-    pub fn receives(&self) -> Receives {
+    pub fn receives(self) -> Receives {
         Receives::default()
     }
 
-    pub fn trait_name(&self) -> Name<TRAIT> {
+    pub fn trait_name(self) -> Name<TRAIT> {
         Name
     }
 }
@@ -73,7 +75,7 @@ pub struct Name<const HASH: u64>;
 macro_rules! receives {
     ($($(#[$doc:meta])* $Kind:ident picks $picked:ident: $Picked:ident, $IsMethod:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Default)]
+        #[derive(Clone, Copy, Default)]
         pub struct $Kind;
 
         impl Genuine for $Kind {}

@@ -71,6 +71,16 @@ fn link_twin<A: Arguments, O, S: Safety>(
     (Link::new(ByTwin(PhantomData), (), twin, Some(twin)), S::REQUIREMENT)
 }
 
+/// A link that only supplies the types of `callee`, for `deep`, which makes the call itself.
+#[inline]
+pub fn link_for_types<A: Arguments, O, F>(
+    _: impl Counts<A>,
+    callee: F,
+    _: A::Entry<O>,
+) -> Link<(), A, O, F> {
+    Link::new((), callee, || (), None)
+}
+
 /// A link to the caller itself, which takes `A` and returns `O`. Its way never uses the address.
 #[inline]
 pub fn link_own<A, O>(_: Witness<A>, _: Witness<O>) -> Link<ByLoop<(), No>, A, O, ()> {

@@ -64,7 +64,7 @@ impl CallWriter<'_> {
         let member = match is_own {
             true => self.link_own(),
             false => {
-                code!(w=> { let #callee = <#owner>::#name; let #link = unsafe { #rt::by_address().link(#arity, #callee, #callee) }; #link.__tco_match_bounds(); #link })
+                code!(w=> { let #callee = <#owner>::#name; let #link = #rt::link_for_types(#arity, #callee, #callee); #link.__tco_match_bounds(); #link })
             }
         };
         let confirm = self.keep_link_if_reached(&operands.dead_head, None);

@@ -8,7 +8,7 @@ use super::writer::CallWriter;
 use crate::emit::writer::{code, Writer};
 use crate::input::syntax::name_of;
 use crate::names::{Hidden, Names};
-use crate::plan::site::{LinkPlan, Probe, Way};
+use crate::plan::site::{Form, LinkPlan, Probe, Way};
 
 fn first_open(w: &Writer, ways: &[TokenStream]) -> TokenStream {
     let (first, others) = (ways.first(), ways.iter().skip(1));
@@ -30,7 +30,12 @@ impl CallWriter<'_> {
         let arity = w.arity(self.call.arity);
         let match_result = (plan.may_exit() && !self.discards_value())
             .then(|| code!(w=> #returns.__tco_expecting(#link).__tco_match_result();));
-        let infer = w.dead(&code!(w=> #link.__tco_match_bounds(); #match_result));
+        // The other forms call the callee anyway, where the compiler checks it for `unsafe`.
+        let requirement = (plan.form != Form::Function && plan.has_two_forms()).then(|| {
+            let arguments = std::iter::repeat_n(code!(w=> #rt::any()), self.call.arity);
+            code!(w=> #link.callee(#arity)(#(#arguments),*);)
+        });
+        let infer = w.dead(&code!(w=> #link.__tco_match_bounds(); #match_result #requirement));
         let first_open = first_open(w, &ways);
         code! {w=>
             #bind
@@ -57,14 +62,8 @@ impl CallWriter<'_> {
                 by_address_if(marker(probe).into_iter().chain(code!(w=> .is_in_trait())).collect())
             }
             (Way::TraitMember(member), Some((caller, name))) => {
-                let member = &caller.group[*member];
-                let in_trait = caller.path_in(member.trait_path(), name);
-                let is_member = code!(w=> #rt::compare(&#in_trait, #callee).__tco_same());
-                // A method call as written may go to a safe method of the type that `Self` points to.
-                let requirement = (member.is_unsafe() && self.call.is_method()).then(|| {
-                    w.dead(&code!(w=> #is_member.choose(#rt::any::<unsafe fn()>(), || ())();))
-                });
-                by_address_if(code!(w=> ({ #requirement #is_member })))
+                let in_trait = caller.path_in(caller.group[*member].trait_path(), name);
+                by_address_if(code!(w=> #rt::compare(&#in_trait, #callee).__tco_same()))
             }
             (Way::Own, _) => code!(w=> #rt::compare(&#own, &#path).__tco_by_loop(#callee)),
             (Way::Address, _) => code!(w=> #rt::by_address()),
