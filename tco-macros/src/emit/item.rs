@@ -6,7 +6,7 @@ use quote::quote;
 use super::signature::{FunctionWriter, PlainSignature};
 use super::writer::{code, Writer};
 use super::{body, hidden, stack};
-use crate::input::function::Function;
+use crate::input::function::{is_attribute, Function};
 use crate::names::{Hidden, Names};
 use crate::plan::layout::{Guard, Place, StackCheck};
 use crate::plan::Plan;
@@ -38,7 +38,7 @@ fn entry(f: &FunctionWriter) -> TokenStream {
     if layout.starts_chain {
         // A twin is found by its entry's address. If a plain function could inline the entry,
         // a linker might fold the two, though their signatures differ.
-        attrs.retain(|attr| !attr.path().is_ident("inline"));
+        attrs.retain(|attr| !is_attribute(attr, "inline"));
         attrs.push(syn::parse_quote!(#[inline(never)]));
     }
     let stays = matches!(layout.place, Place::AsWritten | Place::Rewritten);

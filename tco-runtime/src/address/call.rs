@@ -20,7 +20,8 @@ pub struct Address<A, R, Site = fn(A) -> R> {
     pub(crate) twin: Option<Code>,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
     pub(crate) expects_twin: bool,
-    types: Invariant<(A, R, Site)>,
+    /// `Site` is made anew on the thread that runs the call, so its auto traits count.
+    types: PhantomData<(Invariant<(A, R, Site)>, Site)>,
 }
 
 impl<A, R, Site> Address<A, R, Site> {

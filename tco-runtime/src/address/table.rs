@@ -86,3 +86,28 @@ pub unsafe fn record(entry: Code, twin: Code) {
         record.entry.store(entry as *mut (), Release);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn code(address: usize) -> Code {
+        // SAFETY: it is not null, and is never called.
+        unsafe { core::mem::transmute::<*const (), Code>(ptr::without_provenance(address)) }
+    }
+
+    #[test]
+    fn entries_that_share_a_first_place_each_keep_their_twin() {
+        // Their first place is the first record, so that a wrong step would leave the table or stand still.
+        let entries = [1, 2, 3].map(|lap| lap * RECORDS * size_of::<Record>());
+        for entry in entries {
+            // SAFETY: no chain calls these addresses.
+            unsafe { record(code(entry), code(entry + 1)) };
+        }
+        for entry in entries {
+            assert_eq!(twin_of(code(entry)).map(|twin| twin as usize), Some(entry + 1));
+        }
+        let in_first_place = entries.map(|entry| twin_in_first_place(code(entry)).is_some());
+        assert_eq!(in_first_place, [true, false, false]);
+    }
+}

@@ -78,3 +78,22 @@ impl Drop for Arena {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_of_any_size_gets_a_chunk_that_is_used_again() {
+        let mut first = [MaybeUninit::uninit(); 64];
+        let mut arena = Arena::new(&raw mut first[..]);
+        let large = Layout::from_size_align(2 * LARGEST_STEP, 4096).unwrap();
+        let blocks = [(); 2].map(|()| {
+            let (below, block) = (arena.allocate(Layout::new::<u8>()), arena.allocate(large));
+            assert!(arena.current.len() < 3 * LARGEST_STEP);
+            arena.release(below);
+            block
+        });
+        assert_eq!((blocks[0], blocks[0].addr() % 4096), (blocks[1], 0));
+    }
+}

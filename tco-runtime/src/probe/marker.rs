@@ -21,7 +21,7 @@ pub struct Marker<HasTwin, Continues, InTrait, Receives, const TRAIT: u64 = 0>(
 pub type NoMarker = Marker<No, No, No, Owned>;
 
 // With `&self`, a user's trait could have a method of the same name that comes first.
-impl<H: Genuine, C: Genuine, T: Genuine, Receives: Genuine, const TRAIT: u64>
+impl<H: Genuine, C: Genuine, T: Genuine, Receives: ReceiverKind, const TRAIT: u64>
     Marker<H, C, T, Receives, TRAIT>
 {
     #[inline]
@@ -62,9 +62,12 @@ pub trait Genuine: Default {}
 impl Genuine for Yes {}
 impl Genuine for No {}
 
+/// The same for how a method takes `self`.
+pub trait ReceiverKind: Default {}
+
 /// The marker that `_` would return if it were called.
 #[inline]
-pub fn infer<H: Genuine, C: Genuine, T: Genuine, Receives: Genuine, const TRAIT: u64>(
+pub fn infer<H: Genuine, C: Genuine, T: Genuine, Receives: ReceiverKind, const TRAIT: u64>(
     _: impl FnOnce() -> Marker<H, C, T, Receives, TRAIT>,
 ) -> Marker<H, C, T, Receives, TRAIT> {
     Marker(PhantomData)
@@ -78,7 +81,7 @@ macro_rules! receives {
         #[derive(Clone, Copy, Default)]
         pub struct $Kind;
 
-        impl Genuine for $Kind {}
+        impl ReceiverKind for $Kind {}
 
         impl $Kind {
             /// The one of a receiver's three forms that such a method takes.
