@@ -171,6 +171,7 @@ fn the_callee_may_be_an_expression_that_returns_early() {
 }
 
 #[test]
+#[allow(clippy::type_complexity)]
 fn a_callee_may_return_what_lives_longer_than_a_named_lifetime() {
     type Reader<'a> = fn(&'a str) -> usize;
 

@@ -20,8 +20,9 @@ pub struct Address<A, R, Site = fn(A) -> R> {
     pub(crate) twin: Option<Code>,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
     pub(crate) expects_twin: bool,
-    /// `Site` is made anew on the thread that runs the call, so its auto traits count.
-    types: PhantomData<(Invariant<(A, R, Site)>, Site)>,
+    types: Invariant<(A, R, Site)>,
+    /// It is made anew on the thread that runs the call, so its auto traits count.
+    site: PhantomData<Site>,
 }
 
 impl<A, R, Site> Address<A, R, Site> {
@@ -30,7 +31,7 @@ impl<A, R, Site> Address<A, R, Site> {
     /// twin. A `Site` that calls it must exist. With a twin, `entry` is not used.
     #[inline(always)]
     pub(crate) unsafe fn new(entry: Code, twin: Option<Code>) -> Self {
-        Address { entry, twin, expects_twin: false, types: PhantomData }
+        Address { entry, twin, expects_twin: false, types: PhantomData, site: PhantomData }
     }
 }
 
@@ -40,7 +41,7 @@ impl<A, R, Site> Call<Address<A, R, Site>, A> {
     pub fn without_site(self) -> Call<Address<A, R>, A> {
         let Address { entry, twin, expects_twin, .. } = self.target;
         Call {
-            target: Address { entry, twin, expects_twin, types: PhantomData },
+            target: Address { entry, twin, expects_twin, types: PhantomData, site: PhantomData },
             arguments: self.arguments,
         }
     }

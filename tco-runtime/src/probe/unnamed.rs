@@ -52,7 +52,7 @@ impl Plain {
 /// A link through `twin`, a closure that calls a hidden method on its first argument.
 ///
 /// # Safety
-/// As for [`Slot::link_method`], and the closure must lend the method none of its variables.
+/// As for `Slot::link_method`, and the closure must lend the method none of its variables.
 #[inline]
 pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     _: impl Counts<A>,

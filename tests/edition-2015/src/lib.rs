@@ -148,6 +148,7 @@ pub mod nesting {
 }
 
 #[tco]
+#[allow(clippy::needless_lifetimes)]
 pub fn through_objects<'a>(shared: &'a Fn() -> u32, unique: &mut FnMut() -> u32) -> u32 {
     let raw: *const Fn() -> u32 = shared;
     count(shared() + unique(), raw.is_null() as u32)

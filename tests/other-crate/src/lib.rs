@@ -77,6 +77,7 @@ pub fn sum(n: u32) -> u32 {
 }
 
 /// Outside a test build, `trim` is the function that the glob brings.
+#[cfg(not(test))]
 pub mod removed {
     pub use self::constant::*;
 
