@@ -194,6 +194,7 @@ fn a_generic_method_with_bounds_keeps_the_location_that_its_trait_asks_for() {
             caller_line()
         }
 
+        #[rustfmt::skip]
         fn in_a_clause<T>(&self, _: T) -> u32
         where
             T: Copy,

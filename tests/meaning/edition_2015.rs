@@ -70,9 +70,10 @@ fn bare_closure_objects_root_paths_and_fragments_keep_their_meaning() {
 }
 
 #[test]
-fn an_ordinary_call_drops_its_temporaries_after_the_locals() {
-    for (annotated, unannotated) in old::temporaries::orders() {
-        assert!(unannotated.starts_with("local "), "{unannotated}");
-        assert_eq!(annotated, unannotated);
+fn only_an_eliminated_call_drops_its_temporaries_before_the_locals() {
+    for [eliminated, ordinary, unannotated] in old::temporaries::orders() {
+        let temporary = unannotated.strip_prefix("local ").expect(&unannotated);
+        assert_eq!(eliminated, format!("{temporary} local"));
+        assert_eq!(ordinary, unannotated);
     }
 }

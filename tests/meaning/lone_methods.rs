@@ -83,12 +83,12 @@ fn a_self_call_may_swap_in_a_receiver_that_lives_less_long() {
             if n == 0 { self.0 } else { other.elided(self, n - 1) }
         }
 
-        #[tco]
+        #[tco(local)]
         fn named<'a, 'b>(&'a mut self, other: &'b mut Self, n: u32) -> u32 {
             if n == 0 { self.0 } else { other.named(self, n - 1) }
         }
 
-        #[tco]
+        #[tco(local)]
         fn pinned(self: Pin<&'_ Self>, other: Pin<&Self>, n: u32) -> u32 {
             if n == 0 { self.0 } else { other.pinned(self, n - 1) }
         }

@@ -148,10 +148,10 @@ impl Options {
     }
 }
 
-/// Whether `attr` leaves an item as it is, unless a module has the name of a tool.
+/// Whether `attr` leaves an item as it is, unless an import has the name of a tool.
 pub fn is_inert(attr: &Attribute) -> bool {
     let segments = &attr.path().segments;
-    let is_tool = |name: &&str| segments.len() > 1 && segments[0].ident == name;
+    let is_tool = |name: &&str| segments.first().is_some_and(|first| first.ident == name);
     is_built_in(attr) || ["clippy", "diagnostic", "rustfmt"].iter().any(is_tool)
 }
 

@@ -60,7 +60,8 @@ pub trait Fillable {
     const EMPTY: Self;
 }
 
-impl<A, O> Fillable for Slot<A, O> {
+// Without this bound the methods below might not apply, and a user's trait would answer in their place.
+impl<A: Arguments, O> Fillable for Slot<A, O> {
     const EMPTY: Self = Found { way: ByTwin(PhantomData), twin: None, owner: None };
 }
 

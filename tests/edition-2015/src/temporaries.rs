@@ -1,4 +1,4 @@
-//! Before edition 2024, a temporary in a block's value outlives the block's locals.
+//! Before edition 2024, a temporary in a block's value outlives the block's locals, unless the call is eliminated.
 
 use std::cell::RefCell;
 use std::ops::{Deref, Index};
@@ -63,12 +63,22 @@ macro_rules! value_of {
     };
 }
 
-/// The order of drops for each `$argument` of an ordinary call, with the attribute and without.
+#[tco]
+fn annotated<T>(_: T) {}
+
+/// For each `$argument`, the order of drops at an eliminated call, at an ordinary one, and without the attribute.
 macro_rules! orders {
     ($log:ident: $($argument:expr,)*) => {
         vec![$({
             #[tco]
-            fn annotated($log: &Log) {
+            fn eliminated($log: &Log) {
+                let local = noisy($log, "local");
+                assert_eq!(local.value, 0);
+                { annotated($argument) }
+            }
+
+            #[tco]
+            fn ordinary($log: &Log) {
                 let _local = noisy($log, "local");
                 { plain($argument) }
             }
@@ -78,7 +88,7 @@ macro_rules! orders {
                 { plain($argument) }
             }
 
-            (order(annotated), order(unannotated))
+            [order(eliminated), order(ordinary), order(unannotated)]
         }),*]
     };
 }
@@ -89,13 +99,13 @@ fn order(function: fn(&Log)) -> String {
     log.into_inner().join(" ")
 }
 
-pub fn orders() -> Vec<(String, String)> {
+pub fn orders() -> Vec<[String; 3]> {
     orders! { log:
         noisy(log, "receiver").value(),
         reader(noisy(log, "callee"))(),
         noisy(log, "field").value,
         noisy(log, "indexed")[0],
-        &noisy(log, "borrowed"),
+        Noisy::value(&noisy(log, "borrowed")),
         match noisy(log, "matched") { Noisy { value: 0, .. } => 0, _ => 1 },
         if let Noisy { value: 0, .. } = noisy(log, "tested") { 0 } else { 1 },
         *noisy(log, "dereferenced"),
