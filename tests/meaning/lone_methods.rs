@@ -1,7 +1,5 @@
 //! An attribute on a function alone cannot see the impl around it.
 
-use std::pin::Pin;
-
 use tco::{tail, tco};
 
 use crate::support::{DEEP, small_stack};
@@ -89,15 +87,15 @@ fn a_self_call_may_swap_in_a_receiver_that_lives_less_long() {
         }
 
         #[tco(local)]
-        fn pinned(self: Pin<&'_ Self>, other: Pin<&Self>, n: u32) -> u32 {
-            if n == 0 { self.0 } else { other.pinned(self, n - 1) }
+        fn anonymous(&'_ self, other: &Self, n: u32) -> u32 {
+            if n == 0 { self.0 } else { other.anonymous(self, n - 1) }
         }
     }
 
     small_stack(|| {
         assert_eq!(Side(1).elided(&Side(2), DEEP + 1), 2);
         assert_eq!(Side(1).named(&mut Side(2), DEEP + 1), 2);
-        assert_eq!(Pin::new(&Side(1)).pinned(Pin::new(&Side(2)), DEEP + 1), 2);
+        assert_eq!(Side(1).anonymous(&Side(2), DEEP + 1), 2);
     });
 }
 

@@ -192,7 +192,8 @@ impl Function {
         self.is_free() && !self.source.attrs.iter().all(is_built_in)
     }
 
-    /// Whether the receiver is one borrow, for a lifetime that only an elided one in the result is tied to.
+    /// Whether the receiver is one borrow, for a lifetime that only an elided one in the result is tied
+    /// to. Any type around the borrow may be an alias that implies a bound.
     pub fn has_free_receiver_lifetime(&self) -> bool {
         let (sig, receiver) = (self.sig(), self.receiver_type());
         let is_free = |name: &String| {
@@ -204,7 +205,9 @@ impl Function {
             name == "_" || is_unbounded && uses == 2 && !has_macro(sig)
         };
         let borrows = receiver.to_token_stream().to_string().matches('&').count();
-        borrows == 1 && lifetimes_in(receiver).iter().all(is_free)
+        self.receives() != Some(Receives::Owned)
+            && borrows == 1
+            && lifetimes_in(receiver).iter().all(is_free)
     }
 
     pub fn is_public(&self) -> bool {
