@@ -127,3 +127,20 @@ impl Stack {
 fn a_call_into_a_trait_impl_that_cannot_lead_back_is_ordinary() {
     assert_eq!(Stack(vec![1, 2]).height(), 2);
 }
+
+#[test]
+#[deny(unused_must_use)]
+fn a_result_that_must_be_used_gives_no_warning() {
+    trait Drain {
+        fn drain(&self, n: u32) -> Result<u32, ()>;
+    }
+
+    #[tco]
+    impl Drain for u8 {
+        fn drain(&self, n: u32) -> Result<u32, ()> {
+            if n == 0 { Ok(7) } else { self.drain(n - 1) }
+        }
+    }
+
+    assert_eq!(small_stack(|| 0u8.drain(DEEP)), Ok(7));
+}

@@ -33,7 +33,7 @@ impl CallWriter<'_> {
         // The other forms call the callee anyway, where the compiler checks it for `unsafe`.
         let requirement = (plan.form != Form::Function && plan.has_two_forms()).then(|| {
             let arguments = std::iter::repeat_n(code!(w=> #rt::any()), self.call.arity);
-            code!(w=> #link.callee(#arity)(#(#arguments),*);)
+            code!(w=> let _ = #link.callee(#arity)(#(#arguments),*);)
         });
         let infer = w.dead(&code!(w=> #link.__tco_match_bounds(); #match_result #requirement));
         let first_open = first_open(w, &ways);
