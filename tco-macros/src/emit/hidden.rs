@@ -143,8 +143,8 @@ fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
 fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) -> TokenStream {
     let (w, rt, entry) = (&f.w, &f.w.rt, f.checked_own_path());
     // A safe function's twin must not call an `unsafe` namesake, whatever has become of the entry.
-    let (unsafety, blanks) = (f.unsafety(), values.iter().map(|_| code!(w=> _)));
-    code!(w=> #rt::conclude((#(#values,)*), #entry as #unsafety fn(#(#blanks),*) -> _, #sealed.open()))
+    let pointer = w.pointer_type(f.unsafety(), values.len());
+    code!(w=> #rt::conclude((#(#values,)*), #entry as #pointer, #sealed.open()))
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.

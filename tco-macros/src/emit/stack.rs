@@ -72,8 +72,8 @@ fn call_again(
     let mut callee = quote!(#own);
     if matches!(function.home, Home::TraitImpl(..)) {
         // An impl's lifetimes may be more general than the trait's, which the path is checked against.
-        let (abi, blanks) = (&function.sig().abi, values.iter().map(|_| code!(w=> _)));
-        let pointer = code!(w=> unsafe #abi fn(#(#blanks),*) -> _);
+        let abi = &function.sig().abi;
+        let pointer = w.pointer_type(code!(w=> unsafe #abi), values.len());
         callee = code!(w=> #rt::relabel::<#pointer, #pointer>(#own));
     }
     let may_be_another = f.layout().stack_check == StackCheck::CallAgain

@@ -1,6 +1,7 @@
 //! What every piece of generated code needs: a place in the source, the runtime's path, and names.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use quote::ToTokens;
 
 use crate::input::syntax::regroup;
 use crate::names::Names;
@@ -47,6 +48,12 @@ impl Writer {
         code!(self=> #rt::Arity::<#count>)
     }
 
+    /// A fn pointer type with `qualifiers` such as `unsafe`, whose signature is left to inference.
+    pub fn pointer_type(&self, qualifiers: impl ToTokens, arity: usize) -> TokenStream {
+        let blanks = std::iter::repeat_n(code!(self=> _), arity);
+        code!(self=> #qualifiers fn(#(#blanks),*) -> _)
+    }
+
     /// `function` as a callee. A call alone would also accept an enum's variant that dereferences to one.
     pub fn as_pointer(
         &self,
@@ -54,8 +61,8 @@ impl Writer {
         abi: Option<&syn::Abi>,
         arity: usize,
     ) -> TokenStream {
-        let blanks = std::iter::repeat_n(code!(self=> _), arity);
-        code!(self=> (#function as unsafe #abi fn(#(#blanks),*) -> _))
+        let pointer = self.pointer_type(code!(self=> unsafe #abi), arity);
+        code!(self=> (#function as #pointer))
     }
 
     pub fn answer(&self, holds: bool) -> TokenStream {

@@ -54,7 +54,7 @@ impl CallWriter<'_> {
         };
         let outcome = &w.names.is_eliminated;
         let infer = plan.has_two_forms().then(|| w.dead(&code!(w=> #outcome.is(&#is_eliminated);)));
-        // It is live code, so that the arguments are also checked against the twin's lifetimes.
+        // Only now have the arguments settled the generics that the twin is to take.
         let has_twin = plan.ways.iter().any(|way| matches!(way, Way::Twin(_)));
         let match_twin = has_twin.then(|| code!(w=> #link.__tco_match_twin();));
         (before, w.quietly(&code!(w=> #match_twin #infer #refusal #after #call.gate(); #jump)))
