@@ -104,3 +104,25 @@ fn it_stacks_with_instrument_in_either_order() {
     let thread = std::thread::Builder::new().stack_size(256 * 1024);
     assert_eq!(thread.spawn(|| traced_inside(200_000, 0)).unwrap().join().unwrap(), 200_000);
 }
+
+/// No branch gives a value, as far as the compiler can see.
+#[tco]
+#[must_use]
+#[allow(clippy::needless_return, clippy::missing_panics_doc)]
+pub fn marked_or_panicking(n: u32) -> u32 {
+    return if n > 0 { tail!(u32::isqrt(n)) } else { panic!("zero") };
+}
+
+/// Its method has no use for `self`.
+#[derive(Debug)]
+pub struct Stateless;
+
+#[tco]
+impl Stateless {
+    /// Goes on to a free function.
+    #[must_use]
+    #[allow(clippy::unused_self)]
+    pub fn root(&self, n: u32) -> u32 {
+        marked_or_panicking(n)
+    }
+}

@@ -79,8 +79,8 @@ pub fn tail_in_macro(input: TokenStream) -> TokenStream {
         let mut written: Expr = input.parse()?;
         input.parse::<Option<Token![,]>>()?;
         precedence::make_visible_in(&mut written);
-        let (call, expr) = scan::marked_call(&written)?;
-        let site = plan::marked_call(&call).map_err(|message| call.error(message))?;
+        let (call, expr) = scan::tail_in_macro(&written)?;
+        let site = plan::tail_in_macro(&call).map_err(|message| call.error(message))?;
         Ok(emit::macros::tail_in_macro(&context, &call, &site, &expr))
     };
     expand.parse2(input).unwrap_or_else(Error::into_compile_error)

@@ -77,7 +77,7 @@ names! {
     // At a call site.
     callee: Ident = "__tco_callee",
     /// Where a finder puts a twin.
-    slot: Ident = "__tco_slot",
+    found: Ident = "__tco_found",
     marker: Ident = "__tco_callee_marker",
     /// A function that is `unsafe` to call if the callee is.
     requirement: Ident = "__tco_requirement",
@@ -119,7 +119,7 @@ pub enum Hidden {
     Marker,
     /// The same with the method's own receiver, so that it resolves as the method does.
     ReceiverMarker,
-    /// Puts the function's identity and its twin in a slot.
+    /// Gives a site the function's identity and its twin.
     Find,
     Twin,
     /// The twin under a name that an annotated trait has too.

@@ -1,4 +1,4 @@
-//! The expansion stays in proportion to the source.
+//! Tests that the expansion stays in proportion to the source.
 
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -64,8 +64,38 @@ fn a_wrapper_asks_about_each_way_out_of_its_group_once() {
 fn a_thousand_calls_neither_nest_too_deep_to_parse_nor_share_one_enum() {
     let arms: String = (0..1000).map(|arm| format!("{arm} => other(),")).collect();
     let expansion = expand(&format!("fn f(n: u32) {{ match n {{ {arms} }} }}"));
-    assert!(!expansion.to_string().contains("__TcoCall16"));
+    assert!(!expansion.to_string().contains("__TcoCall8"));
     assert!(depth(expansion) < 200);
+}
+
+#[test]
+fn a_standard_macro_costs_neither_a_polled_body_nor_a_probe() {
+    for statement in [
+        r#"println!("{n:?}");"#,
+        "assert!(!(n == 1), concat!());",
+        "assert!(all(|x| x?.ok()));",
+        "matches!(n, Some(_) if n > 1);",
+    ] {
+        let source = format!("fn f(n: u32) {{ {statement} if c {{ f(n) }} else {{ g(n) }} }}");
+        assert_eq!(
+            [mentions(&source, "async"), mentions(&source, "compare")],
+            [0; 2],
+            "{statement}"
+        );
+    }
+}
+
+#[test]
+fn a_call_on_self_takes_only_the_samples_that_its_receiver_needs() {
+    let samples = |receiver| mentions(&format!("fn f({receiver}) {{ self.g() }}"), "__tco_sample");
+    assert_eq!(["self", "&self", "self: Box<Self>"].map(samples), [0, 1, 6]);
+}
+
+#[test]
+fn only_a_future_that_may_be_the_functions_own_is_boxed() {
+    let method = "async fn f(&self) { other.f().await }";
+    let sources = [method.to_owned(), format!("impl T {{ {method} }}")];
+    assert_eq!(sources.map(|source| mentions(&source, "boxed")), [1, 0]);
 }
 
 #[test]

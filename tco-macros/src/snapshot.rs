@@ -1,4 +1,4 @@
-//! Keeps the expansion in `docs/how-it-works.md` true. `TCO_UPDATE=1` rewrites it.
+//! Tests that the expansion in `docs/how-it-works.md` is current. `TCO_UPDATE=1` rewrites it.
 
 use std::fs;
 

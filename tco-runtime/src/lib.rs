@@ -48,10 +48,12 @@ pub mod __private {
     pub use crate::address::entry::{BodyClosure, address_of, enter, named_twin};
     pub use crate::address::handler::{handler_without_twin, new_handler};
     pub use crate::chain::arguments::Arity;
-    pub use crate::chain::call::{conclude, continue_with, run_to_end, stray_await};
+    pub use crate::chain::call::{
+        conclude, continue_from_relay, continue_with, run_to_end, stray_await,
+    };
     pub use crate::chain::frame::{Done, Inside, Safe, Sealed, Unsafe};
     #[cfg(feature = "alloc")]
-    pub use crate::heap::{Frames, HeapBody, continue_on_heap, on_heap};
+    pub use crate::heap::{Frames, HeapBody, continue_on_heap};
     pub use crate::probe::answer::{Never, No, Plain, Witness, Yes, any, dead, relabel, second};
     pub use crate::probe::fallback;
     pub use crate::probe::hazard::{BindTheResultToLendALocal, Borrowed, EliminatedCall, Hint};
@@ -66,7 +68,7 @@ pub mod __private {
     pub use crate::probe::resolution::{Clear, Reference, walk_all, walk_to};
     pub use crate::probe::route::{Discards, Route};
     pub use crate::probe::unnamed::{link_for_types, link_own, link_receiver};
-    pub use crate::probe::way::{Slot, Value, by_address, empty_slot};
+    pub use crate::probe::way::{FoundTwin, Value, by_address, nothing_found};
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
     pub use crate::{

@@ -1,4 +1,4 @@
-//! Two tools for types whose lifetimes matter.
+//! `Invariant` holds the lifetimes of a type fixed, and `Identity` compares types without them.
 
 use core::any::TypeId;
 use core::marker::PhantomData;
@@ -42,4 +42,10 @@ impl Identity {
                 .id(),
         )
     }
+}
+
+#[test]
+fn a_type_keeps_its_identity_in_another_copy_of_the_function() {
+    let copy = || Identity::of::<u8>();
+    assert_eq!([Identity::is::<u8>(copy), Identity::is::<i8>(copy)], [true, false]);
 }

@@ -254,3 +254,32 @@ mod two_of_a_name {
 fn types_of_one_name_in_two_modules() {
     assert_eq!(two_of_a_name::second::Machine.run(), 7);
 }
+
+#[test]
+fn a_pointers_method_may_take_other_arguments_than_a_generic_caller() {
+    struct Node(Box<Leaf>);
+    struct Leaf;
+
+    trait Weigh {
+        fn weigh(&self, unit: u8) -> u8;
+    }
+
+    impl Weigh for Box<Leaf> {
+        fn weigh(&self, unit: u8) -> u8 {
+            unit
+        }
+    }
+
+    #[tco]
+    impl Leaf {
+        fn total<T>(&self, _: T, node: &Node) -> u8 {
+            node.0.weigh(2) + 1
+        }
+
+        fn weigh(&self, unit: u8) -> u8 {
+            self.total(unit, &Node(Box::new(Leaf)))
+        }
+    }
+
+    assert_eq!(Leaf.weigh(0), 3);
+}

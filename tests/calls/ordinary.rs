@@ -242,3 +242,34 @@ fn a_public_function_without_tail_calls_may_share_its_modules_name() {
     }
     assert_eq!(api::value(), Some(1));
 }
+
+#[test]
+fn a_call_through_an_alias_of_the_own_type_may_lend_a_local() {
+    struct Sum;
+    type Alias = Sum;
+
+    #[tco]
+    impl Sum {
+        fn add(total: &u32, n: u32) -> u32 {
+            let next = total + n;
+            if n == 0 { next } else { Alias::add(&next, n - 1) }
+        }
+    }
+
+    assert_eq!(Sum::add(&0, 4), 10);
+}
+
+#[tco]
+#[test]
+fn a_test_may_lend_a_local_to_its_last_call() {
+    let text = String::from("  local");
+    assert_is_local(&text)
+}
+
+#[tco]
+fn assert_is_local(text: &str) {
+    match text.strip_prefix(' ') {
+        Some(rest) => assert_is_local(rest),
+        None => assert_eq!(text, "local"),
+    }
+}

@@ -205,3 +205,40 @@ mod machine {
 fn a_handler_may_forward_to_one_that_dispatches() {
     assert_eq!(small_stack(|| machine::run(&mut { DEEP })), 7);
 }
+
+#[test]
+fn a_chain_may_come_back_through_another_types_method_outside_the_group() {
+    #[tco]
+    mod group {
+        pub struct Walker;
+
+        pub fn start(n: u32) -> u32 {
+            middle(n)
+        }
+
+        fn middle(n: u32) -> u32 {
+            tco::tail!(Walker::step(&Walker, n))
+        }
+
+        impl Walker {
+            fn step(&self, n: u32) -> u32 {
+                self.again(n)
+            }
+        }
+
+        macro_rules! out_of_sight {
+            ($($item:item)*) => { $($item)* };
+        }
+
+        out_of_sight! {
+            #[tco::tco]
+            impl Walker {
+                fn again(&self, n: u32) -> u32 {
+                    if n == 0 { 7 } else { start(n - 1) }
+                }
+            }
+        }
+    }
+
+    assert_eq!(small_stack(|| group::start(DEEP)), 7);
+}

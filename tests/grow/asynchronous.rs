@@ -155,3 +155,13 @@ fn polling_is_bounded_by_with_stack() {
     assert_eq!(outcome, if STACK_GROWS { Err(StackExhausted) } else { Ok(DEPTH) });
     assert_eq!(Arc::strong_count(&token), 1);
 }
+
+#[test]
+fn a_pinned_value_that_is_no_async_block_keeps_its_type() {
+    #[tco(grow)]
+    fn pinned(n: u32) -> std::pin::Pin<Box<u32>> {
+        Box::pin(n)
+    }
+
+    assert_eq!(*pinned(7), 7);
+}

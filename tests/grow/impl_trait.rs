@@ -189,3 +189,45 @@ fn such_a_result_may_borrow() {
 
     assert_eq!(letters("  ab").collect::<String>(), "ab");
 }
+
+#[test]
+fn a_result_that_borrows_is_passed_on_by_the_only_call() {
+    #[tco(grow)]
+    fn rest<'a>(text: &'a str, skip: usize) -> impl Display + 'a {
+        if skip > 0 {
+            return rest(&text[1..], skip - 1);
+        }
+        text
+    }
+
+    let text = "-".repeat(DEPTH as usize) + "end";
+    assert_eq!(small_thread(|| rest(&text, DEPTH as usize).to_string()), "end");
+}
+
+#[test]
+fn a_lone_method_grows_although_an_inherent_one_has_its_name() {
+    struct Tower;
+
+    trait Height {
+        fn height(&self, floors: u32) -> impl Into<u32> + 'static;
+    }
+
+    impl Tower {
+        fn height(&self) -> u32 {
+            0
+        }
+    }
+
+    impl Height for Tower {
+        #[tco(grow)]
+        fn height(&self, floors: u32) -> impl Into<u32> + 'static {
+            black_box(if floors == 0 { self.height() } else { below(floors) + 1 })
+        }
+    }
+
+    fn below(floors: u32) -> u32 {
+        Height::height(&Tower, floors - 1).into()
+    }
+
+    assert_eq!(small_thread(|| below(DEPTH + 1)), DEPTH);
+}

@@ -155,3 +155,27 @@ fn an_async_block_is_another_function() {
 
     assert_eq!(depth(3), 3);
 }
+
+#[test]
+fn a_lone_method_of_a_trait_awaits_an_inherent_namesake() {
+    struct Door;
+
+    trait Knock {
+        async fn knock(&self, next: &Door) -> &'static str;
+    }
+
+    impl Door {
+        async fn knock(&self, _: &Door) -> &'static str {
+            "inherent"
+        }
+    }
+
+    impl Knock for Door {
+        #[tco]
+        async fn knock(&self, next: &Door) -> &'static str {
+            next.knock(next).await
+        }
+    }
+
+    assert_eq!(run(Knock::knock(&Door, &Door)).0, "inherent");
+}

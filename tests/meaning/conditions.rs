@@ -125,3 +125,17 @@ fn conditions_that_differ_only_in_a_space_are_told_apart() {
 
     assert_eq!(count(), if cfg!(target_endian = "little") { 1 } else { 11 });
 }
+
+#[test]
+fn a_condition_may_be_a_fragment() {
+    macro_rules! define {
+        ($holds:meta) => {
+            #[tco]
+            fn pick(#[cfg($holds)] n: u32, #[cfg(not($holds))] unused: u8) -> u32 {
+                if n > 7 { pick(n - 1) } else { n }
+            }
+        };
+    }
+    define!(all());
+    assert_eq!(pick(9), 7);
+}

@@ -162,3 +162,45 @@ fn a_field_is_no_method_and_a_jump_takes_no_more_than_it_was_given() {
 
     assert_eq!((call(), BOTH.read(), returns(), breaks()), ("field", "method", false, false));
 }
+
+#[test]
+fn an_inner_macro_gets_a_fragment_as_it_was_written() {
+    macro_rules! text {
+        ($value:expr) => {
+            stringify!($value)
+        };
+    }
+    macro_rules! define {
+        ($value:expr) => {
+            #[tco]
+            fn show(n: u32) -> &'static str {
+                if n > 0 { show(n - 1) } else { text!($value) }
+            }
+        };
+    }
+    define!(1 + 2);
+    assert_eq!(show(3), "1 + 2");
+}
+
+#[test]
+fn a_block_fragment_ends_a_statement_in_a_function_with_no_result() {
+    #[rustfmt::skip]
+    macro_rules! define {
+        ($count:ident, $left:ident, $first:block) => {
+            #[tco]
+            fn drain($count: &mut u32, $left: u32) {
+                $first
+                *$count += 1;
+                drain($count, $left - 1)
+            }
+        };
+    }
+    define!(count, left, {
+        if left == 0 {
+            return;
+        }
+    });
+    let mut count = 0;
+    small_stack(|| drain(&mut count, DEEP));
+    assert_eq!(count, DEEP);
+}

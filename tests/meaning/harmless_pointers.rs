@@ -95,3 +95,20 @@ fn a_pointer_may_lead_past_the_locals() {
     let picked: Vec<_> = (0..10).map(|way| pick(way, &vec![1], Holder { bytes: &[] })).collect();
     assert_eq!((picked, with_its_owner(vec![1])), (vec![1; 10], 2));
 }
+
+#[test]
+fn a_pointer_is_not_judged_by_a_later_variable_of_its_owners_name() {
+    #[tco]
+    fn first(bytes: &[u8], mut at: *const u8) -> (usize, bool) {
+        if !at.is_null() {
+            return (bytes.len(), ptr::eq(at, bytes.as_ptr()));
+        }
+        let lent = bytes;
+        at = bytes.as_ptr();
+        let bytes = Vec::from(lent);
+        assert_eq!(bytes, lent);
+        first(lent, at)
+    }
+
+    assert_eq!(first(&[1, 2], ptr::null()), (2, true));
+}

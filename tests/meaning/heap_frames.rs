@@ -234,3 +234,56 @@ fn a_namesake_that_cannot_be_told_apart_is_called_as_written() {
 
     assert_eq!(sizes::Tree(vec![sizes::Tree(vec![], vec![0])], vec![0, 0]).len(), 4);
 }
+
+#[test]
+fn an_early_return_converts_to_the_declared_type() {
+    #[tco(deep)]
+    fn describe(n: u32) -> Box<dyn std::fmt::Display> {
+        if n == 0 {
+            return Box::new('.');
+        }
+        Box::new(describe(n - 1).to_string().len())
+    }
+
+    assert_eq!(small_thread(|| describe(DEEP).to_string()), "1");
+}
+
+#[test]
+fn a_call_on_self_may_have_a_turbofish() {
+    #[derive(Clone, Copy)]
+    struct Ruler;
+
+    #[tco(deep)]
+    impl Ruler {
+        fn lent<T>(&self, n: u32) -> usize {
+            if n == 0 { 0 } else { size_of::<T>() + self.lent::<T>(n - 1) }
+        }
+
+        fn owned<T>(self, n: u32) -> usize {
+            if n == 0 { 0 } else { size_of::<T>() + self.owned::<T>(n - 1) }
+        }
+    }
+
+    let sizes = small_thread(|| [Ruler.lent::<u16>(DEEP), Ruler.owned::<u16>(DEEP)]);
+    assert_eq!(sizes, [2 * DEEP as usize; 2]);
+}
+
+#[test]
+fn a_unique_borrow_is_lent_again_where_method_calls_nest() {
+    struct Counter;
+
+    #[tco(deep)]
+    impl Counter {
+        fn count(&self, depth: u32, spare: u32, calls: &mut u32) -> u32 {
+            if depth > 0 {
+                let next = &Counter;
+                next.count(0, next.count(0, next.count(depth - 1, spare, calls), calls), calls);
+            }
+            *calls += 1;
+            spare
+        }
+    }
+
+    let mut calls = 0;
+    assert_eq!((small_thread(|| Counter.count(1000, 7, &mut calls)), calls), (7, 3001));
+}

@@ -71,3 +71,20 @@ fn a_macro_in_a_pattern_may_bind_the_name() {
 
     assert_eq!(pick(1), 'r');
 }
+
+#[test]
+fn a_public_function_that_calls_an_inner_namesake_leaves_its_name_to_a_module() {
+    mod outer {
+        pub mod half {
+            #[tco::tco]
+            pub fn half(n: u32) -> u32 {
+                fn half(n: u32) -> u32 {
+                    n / 2
+                }
+                half(n)
+            }
+        }
+        pub use self::half::half;
+    }
+    assert_eq!(outer::half(8), 4);
+}

@@ -198,3 +198,64 @@ fn a_namesake_with_more_parameters_is_not_the_method_itself() {
 
     assert_eq!(<Size as New>::new().0, 3);
 }
+
+#[test]
+fn a_receiver_with_a_named_lifetime_of_its_own_may_get_shorter() {
+    struct Link<'a>(Option<&'a Link<'a>>);
+
+    impl Link<'_> {
+        #[tco(local)]
+        #[allow(clippy::needless_lifetimes)]
+        fn leave<'own>(&'own self, other: &Self, steps: u32) -> bool {
+            if steps == 0 { self.0.is_some() } else { other.leave(self, steps - 1) }
+        }
+    }
+
+    let first = Link(None);
+    assert!(small_stack(|| first.leave(&Link(Some(&first)), DEEP + 1)));
+}
+
+#[test]
+fn a_call_on_another_type_may_give_an_opaque_result() {
+    struct Outer;
+    struct Inner;
+
+    impl Outer {
+        #[tco]
+        fn size(&self) -> impl std::fmt::Display {
+            let size = Inner.size();
+            size + 1
+        }
+    }
+
+    impl Inner {
+        fn size(&self) -> u32 {
+            1
+        }
+    }
+
+    assert_eq!(Outer.size().to_string(), "2");
+}
+
+#[test]
+fn another_types_function_is_not_taken_for_a_method_of_an_annotated_trait() {
+    #[tco]
+    trait Measure {
+        fn len(&self) -> usize {
+            0
+        }
+    }
+
+    struct Page;
+    impl Measure for Page {}
+
+    impl Page {
+        #[tco]
+        pub fn width(&self, n: u32) -> usize {
+            let text = n.to_string();
+            String::len(&text)
+        }
+    }
+
+    assert_eq!((Page.width(100), Page.len()), (3, 0));
+}

@@ -128,3 +128,23 @@ fn an_argument_that_assigns_to_the_receiver_comes_too_late() {
     assert_eq!(Tag('a').by_field(Some((&mut Tag('b'), &mut Tag('c')))), 'b');
     assert_eq!(Tag('a').by_pattern(Some((&mut Tag('b'), &mut Tag('c')))), 'b');
 }
+
+#[test]
+fn tail_finds_a_method_behind_a_unique_borrow_and_two_pointers() {
+    struct Core(u32);
+
+    #[tco]
+    impl Core {
+        fn read(&self) -> u32 {
+            self.0
+        }
+    }
+
+    #[tco]
+    #[allow(clippy::redundant_allocation)]
+    fn through(pointer: &mut std::rc::Rc<Box<Core>>) -> u32 {
+        tco::tail!(pointer.read())
+    }
+
+    assert_eq!(through(&mut Box::new(Core(7)).into()), 7);
+}

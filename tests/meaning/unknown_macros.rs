@@ -246,3 +246,32 @@ fn a_macro_does_not_hide_another_instance_of_a_generic_function() {
 
     assert_eq!(small_stack(|| swap::<[u8; 1], [u8; 2]>(DEEP + 1)), 2);
 }
+
+#[test]
+fn a_statement_macro_may_bind_a_closure_that_is_called_once() {
+    macro_rules! define {
+        ($name:ident { $value:expr }) => {
+            let $name = move || $value;
+        };
+    }
+
+    #[tco]
+    fn take(text: String) -> String {
+        define!(give { text });
+        give()
+    }
+
+    assert_eq!(take("moved".to_owned()), "moved");
+}
+
+#[test]
+fn a_tail_call_in_a_macro_may_leave_an_unused_variable_behind() {
+    #[tco]
+    fn count(n: u32) -> u32 {
+        let _unused = n;
+        assert!(n == 0 || return count(n - 1));
+        7
+    }
+
+    assert_eq!(small_stack(|| count(DEEP)), 7);
+}

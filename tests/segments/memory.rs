@@ -2,9 +2,9 @@
 
 use std::panic::catch_unwind;
 
-use tco::{StackExhausted, with_stack};
+use tco::{Nested, StackExhausted, with_stack};
 
-use crate::child::in_child;
+use crate::child::{in_child, output_of_child};
 use crate::descent::{DEPTH, deep_down, descend};
 use crate::support::{fail, fails, small_thread};
 
@@ -115,6 +115,21 @@ fn a_segment_that_cannot_be_mapped_gives_a_clear_panic() {
         );
         assert_eq!(deep_down(|| 7), 7);
     });
+}
+
+#[test]
+fn a_drop_that_can_get_no_segment_aborts() {
+    struct List(#[expect(dead_code)] Option<Nested<Box<List>>>);
+    let Some(output) = output_of_child(|| {
+        let list = (0..1_000_000).fold(List(None), |rest, _| List(Some(Box::new(rest).into())));
+        limit_address_space(2 * MIB);
+        drop(list);
+    }) else {
+        return;
+    };
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(errors.contains("no stack is left to drop a `tco::Nested`"), "{errors}");
+    assert_eq!(output.status.code(), None);
 }
 
 #[test]

@@ -294,3 +294,46 @@ fn an_unannotated_impl_that_overrides_a_provided_method() {
         [1, 2]
     );
 }
+
+#[test]
+fn a_variable_makes_a_handler() {
+    #[tco]
+    fn count(n: u32) -> u32 {
+        let again: fn(u32) -> u32 = count;
+        let next: Handler<fn(u32) -> u32> = handler!(again);
+        if n == 0 { 7 } else { tail!(next(n - 1)) }
+    }
+
+    assert_eq!(small_stack(|| count(DEEP)), 7);
+}
+
+#[test]
+fn a_glob_or_a_macro_may_give_the_name_to_an_inner_function() {
+    type Step = Handler<fn(u32) -> u32>;
+
+    fn step(n: u32) -> u32 {
+        n
+    }
+    mod inner {
+        pub fn step(n: u32) -> u32 {
+            n + 1
+        }
+    }
+    macro_rules! define {
+        ($name:ident) => {
+            fn $name(n: u32) -> u32 {
+                n + 2
+            }
+        };
+    }
+
+    let imported: Step = {
+        use inner::*;
+        handler!(step)
+    };
+    let defined: Step = {
+        define!(step);
+        handler!(step)
+    };
+    assert_eq!([step(0), imported(0), defined(0)], [0, 1, 2]);
+}

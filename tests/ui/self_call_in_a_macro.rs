@@ -11,4 +11,19 @@ fn count(n: u32) -> u32 {
     0
 }
 
+struct Counter;
+
+macro_rules! later {
+    (first this then that => $call:expr) => {
+        $call
+    };
+}
+
+impl Counter {
+    #[tco::tco]
+    fn by_path(n: u32) -> u32 {
+        if n == 0 { 0 } else { later!(first this then that => Self::by_path(n - 1)) }
+    }
+}
+
 fn main() {}

@@ -21,4 +21,14 @@ fn pick(value: &dyn Both) -> u32 {
     tail!(Convert::<u8>::convert(value))
 }
 
+#[tco]
+trait Annotated: Unannotated {
+    fn step(&self) -> u32;
+}
+
+#[tco]
+fn past_a_namesake(state: &dyn Annotated) -> u32 {
+    tail!(Unannotated::step(state))
+}
+
 fn main() {}

@@ -1,4 +1,4 @@
-use tco::__private::Slot;
+use tco::__private::FoundTwin;
 
 struct Reader;
 
@@ -7,8 +7,8 @@ impl Reader {
         0
     }
 
-    unsafe fn __tco_find_plain(slot: &mut Slot<(&Self,), u8>) {
-        Self::__tco_find_other(slot)
+    unsafe fn __tco_find_plain(found: &mut FoundTwin<(&Self,), u8, false>) {
+        Self::__tco_find_other(found)
     }
 
     #[allow(non_upper_case_globals)]

@@ -1,4 +1,4 @@
-use tco::__private::{Sealed, Slot, Unsafe};
+use tco::__private::{FoundTwin, Sealed, Unsafe};
 use tco::tco;
 
 struct Reader;
@@ -20,8 +20,8 @@ impl Reader {
         0
     }
 
-    fn __tco_find_harmless(slot: &mut Slot<(&Self, *const u8), u8>) {
-        Self::__tco_find_trusts(slot)
+    fn __tco_find_harmless(found: &mut FoundTwin<(&Self, *const u8), u8, false>) {
+        Self::__tco_find_trusts(found)
     }
 
     const __tco_twin_harmless: unsafe fn(&Self, *const u8, Sealed<Unsafe>) -> tco::__private::Done<u8> =

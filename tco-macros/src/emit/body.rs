@@ -1,4 +1,4 @@
-//! The frame around a body: its parameters, its loop and its exits.
+//! What stands around a body: its parameters, its loop and its exits.
 //!
 //! Every eliminated call breaks out of a labelled block that holds the parameters. So the locals are
 //! dropped before the callee starts, and the borrow checker refuses an argument that borrows one.
@@ -15,7 +15,7 @@ use super::writer::code;
 use super::{macros, rewrite, stack};
 use crate::input::syntax::is_name;
 use crate::names::Names;
-use crate::plan::layout::{Guard, Place};
+use crate::plan::layout::{NextSelf, Place};
 
 /// The statements of a function that receives its parameters as `values`.
 pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
@@ -26,7 +26,9 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     let mut needs = Needs::default();
     if layout.place == Place::AsWritten {
         let mut block = written.clone();
-        stack::check_returned_future(f, &mut block);
+        if layout.checks_returned_future {
+            stack::check_returned_future(f, &mut block);
+        }
         // The arm ends the body's temporaries before the parameters, as a function does.
         let bindings = bindings(f, values);
         return code!(w=> #bindings match () { () => #block });
@@ -34,7 +36,7 @@ pub fn statements(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     macros::accept_tail(f, &mut needs);
     let block = rewrite::body(f, tagged.clone(), &mut needs);
     // Calls to a heap frame bypass the entry, which must still count as used.
-    needs.own |= layout.place == Place::Heap || layout.has_loop && f.function.receives().is_some();
+    needs.own |= layout.place == Place::Heap || layout.next_self.is_some();
 
     let mut inner =
         scope(f, &if layout.has_loop { next_arguments(f) } else { values.to_vec() }, block, &needs);
@@ -71,9 +73,10 @@ fn scope(
     let bindings = bindings(f, values);
     let (output, Needs { local_macros, late_checks, .. }) = (f.return_type(), needs);
     let result = returned(f, quote!(#value));
+    // After the statement `();`, Clippy does not take a body that only returns for a stray jump.
     code! {w=>
         #bindings
-        let #value: #output = #returning: { #local_macros #block };
+        let #value: #output = #returning: { #local_macros (); #block };
         #[allow(unreachable_code)]
         { #late_checks return #result; }
     }
@@ -97,15 +100,17 @@ fn bindings(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
 fn bind(f: &FunctionWriter, index: usize, input: &FnArg, value: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
     match input {
-        // The next receiver may have another lifetime than the first; `repeat` shows that it is valid.
-        FnArg::Receiver(receiver) if f.layout().has_loop => {
+        FnArg::Receiver(receiver) => {
             let (receiver, used) = (receiver.self_token, f.capture_self());
-            match f.layout().relabels_self {
-                true => code!(w=> #receiver = unsafe { #rt::relabel(#value) }; #used),
-                false => code!(w=> #receiver = #value; #used),
-            }
+            let value = match f.layout().next_self {
+                // Rust 1.86 warns of a parameter that is assigned before any use.
+                None => return used.filter(|_| f.layout().assigns_self).unwrap_or_default(),
+                Some(NextSelf::Assigned) => value.clone(),
+                // `repeat` shows that it is valid.
+                Some(_) => code!(w=> unsafe { #rt::relabel(#value) }),
+            };
+            code!(w=> #receiver = #value; #used)
         }
-        FnArg::Receiver(_) => TokenStream::new(),
         FnArg::Typed(typed) => {
             let (attrs, pattern, whole) =
                 (&typed.attrs, &typed.pat, w.names.numbered("whole", index));
@@ -144,16 +149,16 @@ fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
         _ if f.layout().returns_done() => continue_with(f, call),
         _ => code!(w=> #rt::run_to_end(#call)),
     });
-    let (unwrap, slot) = (without_hint(f, &variable), w.names.numbered("slot", number));
+    let (unwrap, parked) = (without_hint(f, &variable), w.names.numbered("parked", number));
     let is_on_heap = f.layout().place == Place::Heap;
     let mut finish = if is_on_heap { code!(w=> #result;) } else { code!(w=> return #result;) };
     if f.layout().is_polled {
         // The call that never runs is what the borrow checker sees, so that its errors read as elsewhere.
-        let infer = w.dead(&code!(w=> *#slot = #rt::Some(#variable);));
+        let infer = w.dead(&code!(w=> *#parked = #rt::Some(#variable);));
         finish = code! {w=>
             if false { #finish }
             #infer
-            *#slot = #rt::Some(unsafe { #rt::relabel(#variable) });
+            *#parked = #rt::Some(unsafe { #rt::relabel(#variable) });
             match #rt::pending::<#rt::Infallible>().await {}
         };
     }
@@ -162,7 +167,10 @@ fn after_exit(f: &FunctionWriter, exits: &Exits, number: usize) -> TokenStream {
 
 fn continue_with(f: &FunctionWriter, call: &Ident) -> TokenStream {
     let (rt, inside) = (&f.w.rt, &f.w.names.inside);
-    code!(f.w=> #rt::continue_with(#call, #inside))
+    match f.layout().is_relay {
+        true => code!(f.w=> #rt::continue_from_relay(#call, #inside)),
+        false => code!(f.w=> #rt::continue_with(#call, #inside)),
+    }
 }
 
 /// The loop. After a round, a real call that never runs shows that the next arguments are valid.
@@ -182,7 +190,7 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
         // A `const fn` cannot check that its path is no variant's, but a method call finds none.
         let call = match (&next[..], f.function.is_const()) {
             ([receiver, rest @ ..], true) => {
-                let (name, turbofish) = (w.own(&f.function.sig().ident), f.turbofish());
+                let (name, turbofish) = (w.hygienic(&f.function.sig().ident), f.turbofish());
                 code!(w=> unsafe { #receiver.#name #turbofish(#(#rest),*) })
             }
             _ => {
@@ -202,10 +210,9 @@ fn repeat(f: &FunctionWriter, values: &[TokenStream], inner: &TokenStream) -> To
     code!(w=> #first loop { #show_hint #again: { #inner } #[allow(unreachable_code)] { #release_self #proof } })
 }
 
-/// Where `own` may be a namesake with other lifetimes, the next receiver must also suit this type.
+/// A fn pointer type with the method's declared receiver and result, if the loop checks that.
 fn declared_pointer(f: &FunctionWriter) -> Option<TokenStream> {
-    let layout = f.layout();
-    let is_needed = layout.has_loop && layout.guard == Guard::InThisImpl && layout.relabels_self;
+    let is_needed = f.layout().next_self == Some(NextSelf::RelabelledAsDeclared);
     let receiver = f.function.receiver_type().filter(|_| is_needed)?;
     let (receiver, output) =
         (without_lifetimes(receiver, &f.function.sig().generics), f.return_type());
@@ -215,33 +222,32 @@ fn declared_pointer(f: &FunctionWriter) -> Option<TokenStream> {
 /// Binds what the proofs in `repeat` rest on. It stands outside the scope of any generated item, which
 /// could hide a name in the function's path or signature.
 fn name_function(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenStream {
-    let (w, rt, declared, layout) = (&f.w, &f.w.rt, &f.w.names.declared, f.layout());
-    let checks_own = layout.has_loop && layout.guard == Guard::NotVariant;
-    let own = (needs.own || checks_own).then(|| f.name_own(&code!(w=> (#(#values,)*))));
+    let (w, rt, declared) = (&f.w, &f.w.rt, &f.w.names.declared);
+    let own = needs.own.then(|| f.name_own(&code!(w=> (#(#values,)*))));
     let pointer = declared_pointer(f).into_iter();
     code!(w=> #own #(let #declared = #rt::Witness::<#pointer>::unknown();)*)
 }
 
-/// Polls `inner` once. It is ready with a value, or pends after it has left a descriptor in a slot.
+/// Polls `inner` once. It is ready with a value, or pends after it has parked a descriptor outside.
 /// Inlined, the block keeps its variables in registers, and its code in the function's section.
 fn poll(f: &FunctionWriter, exits: &Exits, inner: &TokenStream) -> TokenStream {
     let (w, rt, Names { value, inside, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (variables, capture) = (exits.variables(w), f.capture_self());
-    let slots: Vec<_> =
-        (0..variables.len()).map(|number| w.names.numbered("slot", number)).collect();
-    let calls = (0..slots.len())
+    let parked: Vec<_> =
+        (0..variables.len()).map(|number| w.names.numbered("parked", number)).collect();
+    let calls = (0..parked.len())
         .map(|number| exits.with_descriptor(w, number, |call| continue_with(f, call)));
     code! {w=>
-        #(let mut #slots = #rt::None;)*
+        #(let mut #parked = #rt::None;)*
         {
-            #(let #slots = &mut #slots;)*
+            #(let #parked = &mut #parked;)*
             let #body = #rt::pin!(#rt::identity(#[inline(always)] async move { #capture #inner }));
             #[allow(unreachable_code)]
             if let #rt::Poll::Ready(#value) = #rt::Future::poll(#body, &mut #rt::Context::from_waker(#rt::Waker::noop())) {
                 return #inside.finish(#value);
             }
         }
-        #(if let #rt::Some(#variables) = #slots { return #calls; })*
+        #(if let #rt::Some(#variables) = #parked { return #calls; })*
         #rt::stray_await()
     }
 }
@@ -269,10 +275,9 @@ fn prelude(f: &FunctionWriter, values: &[TokenStream], needs: &Needs) -> TokenSt
 /// borrow as in a real call, and the compiler's errors read alike.
 fn pack(f: &FunctionWriter) -> TokenStream {
     let (w, module, name, unsafety) =
-        (&f.w, &f.w.names.pack, f.w.own(&f.function.sig().ident), f.unsafety());
+        (&f.w, &f.w.names.pack, f.w.hygienic(&f.function.sig().ident), f.unsafety());
     let parameters = w.parameters(0..f.function.arity());
-    let types: Vec<_> =
-        (0..parameters.len()).map(|index| w.names.numbered_type("A", index)).collect();
+    let types = w.type_parameters(parameters.len());
     code! {w=>
         mod #module {
             #[inline(always)]

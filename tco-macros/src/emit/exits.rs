@@ -115,3 +115,8 @@ impl Exits {
         Some((w.names.numbered_type("Exit", number), variants.collect()))
     }
 }
+
+#[test]
+fn ten_thousand_descriptors_need_fewer_blocks_than_the_parser_can_nest() {
+    assert!((0..600).map(capacity).sum::<usize>() > 10_000);
+}

@@ -1,4 +1,5 @@
-//! The hidden functions through which other functions reach an annotated one.
+//! The hidden functions through which other functions reach an annotated one: beside a method, or
+//! in the `companion` of a free function.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,17 +11,13 @@ use super::signature::{name_receiver_lifetime, without_lifetimes, FunctionWriter
 use super::writer::code;
 use crate::input::function::{is_attribute, Home, Receives};
 use crate::input::syntax::is_self_type;
-use crate::names::{self, Hidden, Names};
+use crate::names::{Hidden, Names};
 use crate::plan::layout::{HiddenItems, Place};
 
-pub fn items(f: &FunctionWriter) -> TokenStream {
-    let Some(hidden) = f.layout().hidden else {
-        return TokenStream::new();
-    };
+pub fn beside_method(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
     let (w, rt, vis, marker) = (&f.w, &f.w.rt, f.visibility(), marker_type(f, hidden));
     let has_receiver = f.function.receives().is_some();
     match &f.function.home {
-        Home::Module => companion(f, hidden, &marker),
         // These go to the impl's method by its address, so that no impl needs to know of them.
         Home::Trait(_) => {
             let (entry, markers) = (f.own_path(), marker_methods(f, &vis, &marker));
@@ -44,56 +41,7 @@ pub fn items(f: &FunctionWriter) -> TokenStream {
     }
 }
 
-/// An enum with the function's name, so that `use` carries it along.
-fn companion(f: &FunctionWriter, hidden: HiddenItems, marker: &TokenStream) -> TokenStream {
-    let (w, rt, vis, name) = (&f.w, &f.w.rt, f.visibility(), f.w.own(&f.function.sig().ident));
-    let [marker_name, find] = [Hidden::Marker, Hidden::Find].map(|role| w.names.hidden(role, None));
-    let marker = code!(w=> fn #marker_name() -> #marker { #rt::dead() });
-    let functions = f.layout().body_moves().then(|| functions(f, &companion_visibility(f)));
-    let naming_entry = (!f.function.may_be_removed()).then(|| naming_entry(f));
-    if f.has_companion_module() {
-        let own_find = f.hidden_name(Hidden::Find);
-        let export = hidden.has_twin.then(|| code!(w=> pub use super::#own_find as #find;));
-        return code!(w=> #[doc(hidden)] #vis mod #name { pub #marker #export } #functions #naming_entry);
-    }
-    code! {w=>
-        #rt::in_an_impl_put_tco_on_the_impl_block! {
-            #[doc(hidden)]
-            #vis enum #name {}
-            impl #name { #[inline] #vis #marker #functions #naming_entry }
-        }
-    }
-}
-
-fn companion_visibility(f: &FunctionWriter) -> TokenStream {
-    if f.has_companion_module() {
-        code!(f.w=> pub)
-    } else {
-        f.visibility()
-    }
-}
-
-/// The functions of a companion that take the function's name to mean its entry.
-fn naming_entry(f: &FunctionWriter) -> Option<TokenStream> {
-    f.layout().hidden.filter(|hidden| hidden.has_twin)?;
-    let vis = companion_visibility(f);
-    let (finder, twin) = (finder(f, &vis), (!f.layout().body_moves()).then(|| functions(f, &vis)));
-    Some(quote!(#finder #twin))
-}
-
-/// The entry's last attribute, which emits those functions. So if an earlier attribute removes the
-/// entry, and leaves its name to another function, they go with it.
-pub fn last_attribute(f: &FunctionWriter) -> Option<TokenStream> {
-    let (w, rt, name) = (&f.w, &f.w.rt, f.w.own(&f.function.sig().ident));
-    let mut items = f.function.may_be_removed().then(|| naming_entry(f))??;
-    if !f.has_companion_module() {
-        items = code!(w=> #[allow(non_local_definitions)] impl #name { #items });
-    }
-    let beside = names::item(names::BESIDE);
-    Some(code!(w=> #[#rt::#beside(#name #items)]))
-}
-
-fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
+pub fn marker_type(f: &FunctionWriter, hidden: HiddenItems) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
     let receives = match f.function.receives() {
         Some(Receives::Shared) => code!(w=> #rt::Shared),
@@ -123,7 +71,7 @@ fn marker_methods(f: &FunctionWriter, vis: &TokenStream, marker: &TokenStream) -
 }
 
 /// The twin, and the function that holds the body if that has moved.
-fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
+pub fn functions(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
     let (w, rt) = (&f.w, &f.w.rt);
     let (body, frame) = (f.hidden_callee(Hidden::Body), f.hidden_callee(Hidden::Heap));
     let twin = twin(f, Hidden::Twin, vis, &|values, sealed| match f.layout().place {
@@ -148,12 +96,13 @@ fn call_entry(f: &FunctionWriter, values: &[TokenStream], sealed: &TokenStream) 
 }
 
 /// Its parameter spells out the signature, from which a caller infers the generics.
-fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
-    let (w, rt, Names { slot, own, .. }) = (&f.w, &f.w.rt, &f.w.names);
+pub fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
+    let (w, rt, Names { found, own, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (receiver, others) =
         (f.function.receiver_type().into_iter(), f.function.parameter_types().flatten());
-    let output = f.return_type();
-    let input = code!(w=> #slot: &mut #rt::Slot<(#(#receiver,)* #(#others,)*), #output>);
+    let (output, is_relay) = (f.return_type(), f.layout().is_relay);
+    let input =
+        code!(w=> #found: &mut #rt::FoundTwin<(#(#receiver,)* #(#others,)*), #output, #is_relay>);
     let head = f.hidden_signature(Hidden::Find, &f.function.sig().generics, &input, &code!(w=> ()));
     let (attrs, path, twin) =
         (f.hidden_attributes(false), f.checked_own_path(), f.hidden_path(Hidden::Twin));
@@ -161,7 +110,7 @@ fn finder(f: &FunctionWriter, vis: &TokenStream) -> TokenStream {
         #attrs #vis #head {
             #[allow(deprecated)]
             let #own = #path;
-            unsafe { #slot.fill(#own, #own, #twin) }
+            unsafe { #found.fill(#own, #own, #twin) }
         }
     }
 }

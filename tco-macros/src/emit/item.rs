@@ -5,10 +5,10 @@ use quote::quote;
 
 use super::signature::{FunctionWriter, PlainSignature};
 use super::writer::{code, Writer};
-use super::{body, hidden, stack};
+use super::{body, companion, hidden, stack};
 use crate::input::function::{is_attribute, Function};
 use crate::names::{Hidden, Names};
-use crate::plan::layout::{Guard, Place, StackCheck};
+use crate::plan::layout::{OwnTest, Place, StackCheck};
 use crate::plan::Plan;
 use crate::scan::Survey;
 
@@ -20,14 +20,19 @@ pub fn function(
 ) -> TokenStream {
     let w = Writer::new(function.options.runtime(), Span::call_site());
     let f = FunctionWriter { w, group, function, survey, plan };
-    let (entry, hidden) = (entry(&f), hidden::items(&f));
+    let entry = entry(&f);
+    let hidden = plan.layout.hidden.map(|items| match function.is_free() {
+        true => companion::companion(&f, items),
+        false => hidden::beside_method(&f, items),
+    });
     quote!(#entry #hidden)
 }
 
 fn entry(f: &FunctionWriter) -> TokenStream {
     let (source, layout) = (&f.function.source, f.layout());
     let (vis, default, sig) = (&source.vis, &source.default, &source.sig);
-    let (body_moves, last_attribute) = (layout.body_moves(), hidden::last_attribute(f));
+    let (body_moves, waiting) = (layout.body_moves(), layout.hidden.filter(|it| it.finder_waits));
+    let last_attribute = waiting.map(|_| companion::last_attribute(f));
     let mut attrs = f.entry_attributes(body_moves);
     let Some(written) = &source.body else {
         return quote!(#(#attrs)* #sig;);
@@ -35,25 +40,16 @@ fn entry(f: &FunctionWriter) -> TokenStream {
     if layout.place == Place::AsWritten && layout.stack_check == StackCheck::None {
         return quote!(#(#attrs)* #last_attribute #vis #default #sig #written);
     }
-    if layout.starts_chain {
+    if layout.starts_chain() {
         // A twin is found by its entry's address. If a plain function could inline the entry,
         // a linker might fold the two, though their signatures differ.
         attrs.retain(|attr| !is_attribute(attr, "inline"));
         attrs.push(syn::parse_quote!(#[inline(never)]));
     }
-    let stays = matches!(layout.place, Place::AsWritten | Place::Rewritten);
-    let has_inner_function = stays && layout.stack_check == StackCheck::InnerFunction;
-    let holds_body = !body_moves && !has_inner_function;
-    let PlainSignature { sig, values } = f.plain_signature(true, holds_body);
-    let statements = match layout.place {
-        Place::AsWritten | Place::Rewritten => {
-            stack::checked(f, &values, &body::statements(f, &values))
-        }
-        _ if layout.starts_chain => start_chain(f, &values),
-        _ => {
-            let (rt, frame) = (&f.w.rt, f.hidden_callee(Hidden::Heap));
-            code!(f.w=> #rt::on_heap(unsafe { #frame(#(#values),*) }))
-        }
+    let PlainSignature { sig, values } = f.plain_signature(true, !body_moves);
+    let statements = match layout.starts_chain() {
+        true => start_chain(f, &values),
+        false => stack::checked(f, &values, &body::statements(f, &values)),
     };
     // The user's braces keep the item theirs, for lints such as `dead_code`.
     let mut output = quote!(#(#attrs)* #last_attribute #vis #default #sig);
@@ -77,13 +73,13 @@ fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
     };
     let (name_own, arity, grower) =
         (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
-    let guard = (f.layout().guard == Guard::InThisImpl)
+    let if_own = (f.layout().own_test == OwnTest::InThisImpl)
         .then(|| code!(w=> .only_if(#rt::is_inherent(#own, || ()))));
     code! {w=>
         #closure
         let #arguments = (#(#values,)*);
         #name_own
-        unsafe { #rt::enter(#twin, #arguments, #rt::address_of(#arity, #own) #guard, #grower) }
+        unsafe { #rt::enter(#twin, #arguments, #rt::address_of(#arity, #own) #if_own, #grower) }
     }
 }
 

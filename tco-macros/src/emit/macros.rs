@@ -15,7 +15,7 @@ use super::signature::FunctionWriter;
 use super::writer::{code, Writer};
 use crate::input::syntax::bare;
 use crate::names::{Hidden, Names};
-use crate::plan::layout::Guard;
+use crate::plan::layout::OwnTest;
 use crate::plan::site::Site;
 use crate::plan::Finder;
 use crate::scan::Call;
@@ -29,18 +29,18 @@ pub fn tail_request(call: &TokenStream) -> TokenStream {
 }
 
 /// The names of the function around a `tail!` in a macro.
-pub struct Surroundings {
+pub struct CallerNames {
     runtime: Path,
     returns: Ident,
     escape: Exit,
     exit: Exit,
 }
 
-impl Parse for Surroundings {
+impl Parse for CallerNames {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let exit = || syn::Result::Ok(Exit { variable: input.parse()?, label: input.parse()? });
         let (runtime, returns) = (input.call(Path::parse_mod_style)?, input.parse()?);
-        Ok(Surroundings { runtime, returns, escape: exit()?, exit: exit()? })
+        Ok(CallerNames { runtime, returns, escape: exit()?, exit: exit()? })
     }
 }
 
@@ -68,7 +68,7 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
         return;
     }
     (needs.shape, needs.escape) = (true, true);
-    let is_alone = f.layout().guard == Guard::InThisImpl;
+    let is_alone = f.layout().own_test == OwnTest::InThisImpl;
     needs.own |= is_alone;
     let require_inherent = is_alone.then(|| code!(w=> #rt::require_inherent(#own, || ());));
     let exit = needs.exits.unshared(w);
@@ -91,7 +91,7 @@ pub(super) fn accept_tail(f: &FunctionWriter, needs: &mut Needs) {
     });
 }
 
-pub fn tail_in_macro(around: &Surroundings, call: &Call, site: &Site, expr: &Expr) -> TokenStream {
+pub fn tail_in_macro(around: &CallerNames, call: &Call, site: &Site, expr: &Expr) -> TokenStream {
     let mut w = Writer::new(around.runtime.to_token_stream(), call.ends.0);
     w.names.returns = around.returns.clone();
     Exit { variable: w.names.escaped, label: w.names.escaping } = around.escape.clone();
@@ -119,7 +119,7 @@ pub fn handler(runtime: TokenStream, function: &Expr, finder: Option<&Finder>) -
     let turbofish = code!(w=> ::<#(#arguments),*>);
     let find = match finder {
         Finder::Companion(probe, _) => call::in_companion(&w, probe, &quote!(#name #turbofish)),
-        Finder::Method(path) => call::beside_method(path, &quote!(#name #turbofish)),
+        Finder::Method(path) => call::sibling_path(path, &quote!(#name #turbofish)),
     };
     let by_twin = call::by_twin(&w, &find);
     let (fallback, generics) = (

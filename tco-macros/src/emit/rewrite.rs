@@ -1,5 +1,7 @@
 //! Walks a tagged body, and replaces each call and `return` as the plan says.
 
+use std::mem::replace;
+
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::visit_mut::{self, VisitMut};
@@ -8,7 +10,6 @@ use syn::{Attribute, Block, Expr, ExprBreak, ExprMacro, Macro, StmtMacro, Token}
 use super::call::{self, CallWriter, Needs, Operands};
 use super::signature::FunctionWriter;
 use super::writer::code;
-use crate::input::syntax::{bare, last_name, mentions};
 use crate::scan::take_tag;
 
 pub fn body(f: &FunctionWriter, mut block: Block, needs: &mut Needs) -> Block {
@@ -33,11 +34,10 @@ impl VisitMut for Rewriter<'_> {
             Expr::Return(returned) => take_tag(&mut returned.attrs),
             _ => None,
         };
-        match (
-            tag.filter(|&index| index < self.f.plan.sites.len() || matches!(expr, Expr::Return(_))),
-            &mut *expr,
-        ) {
-            (Some(_), Expr::Return(returned)) if self.f.layout().returns_done() => {
+        // A forged tag has been reported, and may have any number.
+        let index = tag.filter(|&index| self.f.plan.sites.get(index).is_some());
+        match (index, &mut *expr) {
+            (_, Expr::Return(returned)) if tag.is_some() && self.f.layout().returns_done() => {
                 visit_mut::visit_expr_return_mut(self, returned);
                 let span = returned.return_token.span;
                 let (attrs, label) =
@@ -101,13 +101,17 @@ impl Rewriter<'_> {
             self.sealed(index, &head, &arguments)
         } else {
             let mut operands: Vec<_> = std::iter::once(head).chain(arguments).collect();
-            let bound =
-                if site.binds_operands { self.bind(index, &mut operands) } else { Vec::new() };
+            let mut bind = |&number: &usize| {
+                let variable = writer.names.numbered("operand", number).into_token_stream();
+                let operand = replace(&mut operands[number], Expr::Verbatim(variable.clone()));
+                (variable, self.rewritten(&operand))
+            };
+            let (variables, values): (Vec<_>, Vec<_>) =
+                site.bound_operands.iter().map(&mut bind).unzip();
             let copies = (0..site.copies()).map(|_| self.operands(index, &operands)).collect();
             let site =
                 CallWriter { w: writer.clone(), call, site, caller: Some(f), needs: self.needs }
                     .site(copies);
-            let (variables, values): (Vec<_>, Vec<_>) = bound.into_iter().unzip();
             if values.is_empty() {
                 site
             } else {
@@ -124,7 +128,7 @@ impl Rewriter<'_> {
     }
 
     fn operands(&mut self, index: usize, operands: &[Expr]) -> Operands {
-        let was_in_dead_copy = std::mem::replace(&mut self.is_in_dead_copy, true);
+        let was_in_dead_copy = replace(&mut self.is_in_dead_copy, true);
         let dead_head = if self.f.survey.calls[index].is_method() {
             self.rewritten(&operands[0])
         } else {
@@ -137,27 +141,6 @@ impl Rewriter<'_> {
             dead_head,
             arguments: operands[1..].iter().map(|argument| self.rewritten(argument)).collect(),
         }
-    }
-
-    /// Replaces each operand that has to be evaluated with a variable, and returns the two.
-    fn bind(&mut self, index: usize, operands: &mut [Expr]) -> Vec<(TokenStream, TokenStream)> {
-        let call = &self.f.survey.calls[index];
-        let (names, is_place) = (
-            self.f.w.at(call.ends.0).names,
-            call.receiver().is_none_or(|receiver| !receiver.is_computed),
-        );
-        let must_bind: Vec<_> =
-            (0..operands.len()).map(|at| must_bind(&operands[at], &operands[at + 1..])).collect();
-        let numbered = operands.iter_mut().enumerate().skip(usize::from(is_place));
-        let evaluated = numbered.filter(|(number, _)| must_bind[*number]);
-        let bind = |(number, operand): (usize, &mut Expr)| {
-            let variable = names.numbered("operand", number).into_token_stream();
-            (
-                variable.clone(),
-                self.rewritten(&std::mem::replace(operand, Expr::Verbatim(variable))),
-            )
-        };
-        evaluated.map(bind).collect()
     }
 
     /// A user's macro must not see generated code, which it could take apart. So the call becomes a
@@ -178,27 +161,14 @@ impl Rewriter<'_> {
             .site(vec![operands; site.copies()]);
 
         let (mut name, span) = (
-            w.names.numbered("site", self.needs.sealed_calls),
+            w.names.numbered("site", self.needs.fresh_number()),
             Span::call_site().located_at(call.ends.0),
         );
         name.set_span(span);
-        self.needs.sealed_calls += 1;
         self.needs.local_macros.extend(code! {w=>
             #[allow(unused_macros)]
             macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }
         });
         quote_spanned!(span=> #name!(#((#values)),*))
-    }
-}
-
-/// A path or a closure stays in the call, to reborrow or to infer, unless a `later` operand could
-/// change the value that it takes.
-fn must_bind(operand: &Expr, later: &[Expr]) -> bool {
-    let is_evaluated = |operand: &&Expr| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_));
-    let mut later = later.iter().filter(is_evaluated);
-    match bare(operand) {
-        Expr::Path(path) => later.any(|other| mentions(other, &last_name(&path.path))),
-        Expr::Closure(closure) => closure.capture.is_some() && later.next().is_some(),
-        _ => true,
     }
 }

@@ -4,15 +4,15 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, ToTokens};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    parse_quote, AttrStyle, Attribute, FnArg, Generics, Lifetime, Meta, Pat, Path, Receiver,
+    parse_quote, AttrStyle, Attribute, FnArg, Generics, Lifetime, Pat, Path, Receiver,
     ReceiverKind, ReturnType, Signature, Token, Type,
 };
 
 use super::writer::{code, respan, Writer};
-use crate::input::function::{is_attribute, Function, Home};
-use crate::input::syntax::{bare_type, is_self_type, may_be_constant, PRIMITIVE_TYPES};
+use crate::input::function::{is_attribute, is_one_of, Function, Home};
+use crate::input::syntax::{bare_type, is_self_type, may_be_constant};
 use crate::names::Hidden;
-use crate::plan::layout::{Guard, Layout};
+use crate::plan::layout::{Layout, OwnTest};
 use crate::plan::Plan;
 use crate::scan::Survey;
 
@@ -86,21 +86,16 @@ impl FunctionWriter<'_> {
         code!(self.w=> fn #name #generics(#inputs) -> #output where #(#bounds,)* #sized)
     }
 
-    /// Whether the companion is a module, because an enum named `char` would hide the primitive type.
-    pub fn has_companion_module(&self) -> bool {
-        self.function.is_free() && PRIMITIVE_TYPES.contains(&self.function.name.as_str())
-    }
-
     pub fn hidden_name(&self, role: Hidden) -> Ident {
-        let is_in_companion = self.function.is_free() && !self.has_companion_module();
+        let is_in_companion = self.function.is_free() && !self.layout().companion_is_module;
         self.w.names.hidden(role, (!is_in_companion).then_some(&self.function.sig().ident))
     }
 
     pub fn hidden_path(&self, role: Hidden) -> TokenStream {
         let (w, name, turbofish) = (&self.w, self.hidden_name(role), self.turbofish());
-        let companion = w.own(&self.function.sig().ident);
+        let companion = w.hygienic(&self.function.sig().ident);
         match self.function.is_free() {
-            _ if self.has_companion_module() => code!(w=> #name #turbofish),
+            _ if self.layout().companion_is_module => code!(w=> #name #turbofish),
             true => code!(w=> #companion::#name #turbofish),
             false => code!(w=> Self::#name #turbofish),
         }
@@ -159,7 +154,7 @@ impl FunctionWriter<'_> {
 
     /// A path to `name` in a trait as `Self` implements it, or else beside the function.
     pub fn path_in(&self, in_trait: Option<&Path>, name: &Ident) -> TokenStream {
-        let name = self.w.own(name);
+        let name = self.w.hygienic(name);
         match in_trait {
             Some(path) => code!(self.w=> <Self as #path>::#name),
             None if self.function.is_free() => name.into_token_stream(),
@@ -188,8 +183,8 @@ impl FunctionWriter<'_> {
     /// Binds `own`. The tuple `arguments` is dead code that infers what the path leaves open.
     pub fn name_own(&self, arguments: &TokenStream) -> TokenStream {
         let (w, rt, own) = (&self.w, &self.w.rt, &self.w.names.own);
-        let path = match self.layout().guard {
-            Guard::NotVariant => self.checked_own_path(),
+        let path = match self.layout().own_test {
+            OwnTest::NotVariant => self.checked_own_path(),
             _ => self.own_path(),
         };
         let tie = self
@@ -229,12 +224,10 @@ impl FunctionWriter<'_> {
     /// The attributes of a hidden function. Those that are about code go with the body.
     pub fn hidden_attributes(&self, holds_body: bool) -> TokenStream {
         let attrs = self.entry_attributes(true);
-        let is_named =
-            |attr: &Attribute, names: &[&str]| names.iter().any(|name| is_attribute(attr, name));
         let kept = attrs.iter().filter(|attr| {
-            is_named(attr, LINT_LEVELS)
-                || is_named(attr, &["link_section"])
-                || holds_body && is_named(attr, &["inline", "cold"])
+            is_one_of(attr, LINT_LEVELS)
+                || is_attribute(attr, "link_section")
+                || holds_body && is_one_of(attr, &["inline", "cold"])
         });
         let inline = (!holds_body).then(|| code!(self.w=> #[inline]));
         let deprecated =
@@ -245,11 +238,8 @@ impl FunctionWriter<'_> {
 
 /// A lint level as it applies to one of several copies, where `expect` could go unfulfilled.
 fn as_allowed(attr: &Attribute) -> Option<Attribute> {
-    let Meta::List(list) = &attr.meta else {
-        return None;
-    };
-    let level =
-        list.path.get_ident().filter(|level| LINT_LEVELS.iter().any(|name| level == name))?;
+    let list = attr.meta.require_list().ok().filter(|_| is_one_of(attr, LINT_LEVELS))?;
+    let level = list.path.get_ident()?;
     let level = if level == "expect" { Ident::new("allow", level.span()) } else { level.clone() };
     let lints = &list.tokens;
     Some(parse_quote!(#[#level(#lints)]))

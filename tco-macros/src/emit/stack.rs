@@ -6,8 +6,7 @@ use syn::{Block, Expr, Stmt};
 
 use super::signature::FunctionWriter;
 use super::writer::code;
-use crate::input::function::Home;
-use crate::input::syntax::last_name;
+use crate::input::function::{is_one_of, Home};
 use crate::names::Names;
 use crate::plan::layout::{Limit, StackCheck};
 
@@ -31,12 +30,13 @@ pub fn checked(
     let (w, rt, Names { body, returns, .. }) = (&f.w, &f.w.rt, &f.w.names);
     let (grower, capture, name_return_type) =
         (grower(f), f.capture_self(), f.name_return_type(true));
+    let output = f.return_type();
     match f.layout().stack_check {
         StackCheck::None => statements.clone(),
         // The `if` stands here and not in the runtime, where it would be one function on every cycle.
         StackCheck::Closure => code! {w=>
             #name_return_type
-            let #body = #returns.returned_by(move || { #capture #statements });
+            let #body = #returns.returned_by(move || -> #output { #capture #statements });
             #[allow(unreachable_code)]
             if #rt::has_room() { #body() } else { #rt::with_room(#body, #grower) }
         },
@@ -45,16 +45,13 @@ pub fn checked(
             let future = if is_boxed { code!(w=> #rt::boxed(#future)) } else { future };
             code!(w=> #rt::Checked::new(#grower, #future).await)
         }
-        StackCheck::CallAgain => call_again(f, values, &f.own_path(), statements),
+        StackCheck::CallAgain { .. } => call_again(f, values, &f.own_path(), statements),
         StackCheck::InnerFunction => {
             let (mut sig, turbofish) = (f.plain_signature(true, true).sig, f.turbofish());
             sig.ident = body.clone();
-            let attrs = f.entry_attributes(true).into_iter();
-            let attrs = attrs.filter(|attr| {
-                ["track_caller", "link_section", "target_feature", "inline"]
-                    .iter()
-                    .any(|name| crate::input::function::is_attribute(attr, name))
-            });
+            let mut attrs = f.entry_attributes(true);
+            let about_code = ["track_caller", "link_section", "target_feature", "inline"];
+            attrs.retain(|attr| is_one_of(attr, &about_code));
             let statements = call_again(f, values, &quote!(#body #turbofish), statements);
             code!(w=> #(#attrs)* #sig { #statements } unsafe { #body #turbofish(#(#values),*) })
         }
@@ -76,12 +73,8 @@ fn call_again(
         let pointer = w.pointer_type(code!(w=> unsafe #abi), values.len());
         callee = code!(w=> #rt::relabel::<#pointer, #pointer>(#own));
     }
-    let may_be_another = f.layout().stack_check == StackCheck::CallAgain
-        && match function.home {
-            Home::Module => function.is_alone,
-            Home::UnseenImpl | Home::Inherent(_) => true,
-            Home::TraitImpl(..) | Home::Trait(_) => false,
-        };
+    let may_be_another =
+        f.layout().stack_check == StackCheck::CallAgain { may_find_namesake: true };
     // Another function of the name may be `unsafe`, although this one is not.
     let unsafety = (function.is_unsafe() || !may_be_another).then(|| code!(w=> unsafe));
     let tie = w.dead(&code!(w=> let _: #output = #unsafety { #own(#(#values),*) };));
@@ -101,14 +94,10 @@ fn call_again(
     }
 }
 
-/// A body that ends in `Box::pin(async { .. })`, as `async_trait` writes it, runs when that is polled.
+/// Wraps the async block in the body's last call.
 pub fn check_returned_future(f: &FunctionWriter, block: &mut Block) {
-    let Some(Stmt::Expr(Expr::Call(call), None)) = block.stmts.last_mut() else {
-        return;
-    };
-    let is_pin = matches!(&*call.func, Expr::Path(path) if last_name(&path.path) == "pin");
-    if let (true, Some(future @ Expr::Async(_))) = (is_pin, call.args.first_mut()) {
-        let (rt, grower) = (&f.w.rt, grower(f));
+    if let Some(Stmt::Expr(Expr::Call(pin), None)) = block.stmts.last_mut() {
+        let (rt, grower, future) = (&f.w.rt, grower(f), &mut pin.args[0]);
         *future = Expr::Verbatim(code!(f.w=> #rt::Checked::new(#grower, #future)));
     }
 }

@@ -3,7 +3,6 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::input::syntax::regroup;
 use crate::names::Names;
 
 /// `quote!` with the span of a [`Writer`]. The compiler does not lint it as the user's code.
@@ -35,7 +34,7 @@ impl Writer {
     }
 
     /// The user's name as generated code writes it: no variable of theirs can shadow it.
-    pub fn own(&self, name: &Ident) -> Ident {
+    pub fn hygienic(&self, name: &Ident) -> Ident {
         let mut name = name.clone();
         if name != "$crate" && name != "self" {
             name.set_span(self.span);
@@ -77,6 +76,10 @@ impl Writer {
     /// Names for the parameters in `range`.
     pub fn parameters(&self, range: std::ops::Range<usize>) -> Vec<Ident> {
         range.map(|index| self.names.numbered("argument", index)).collect()
+    }
+
+    pub fn type_parameters(&self, count: usize) -> Vec<Ident> {
+        (0..count).map(|index| self.names.numbered_type("A", index)).collect()
     }
 
     /// Dead code: statements that are type-checked, but neither borrow-checked nor run.
@@ -126,13 +129,10 @@ impl Writer {
 }
 
 pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
-    let respan = |mut token| {
-        match &mut token {
-            TokenTree::Ident(name) if name == "$crate" => return token,
-            TokenTree::Group(group) => *group = regroup(group, respan(group.stream(), span)),
-            _ => {}
+    let respan = |mut token: TokenTree| {
+        if !matches!(&token, TokenTree::Ident(name) if name == "$crate") {
+            token.set_span(span);
         }
-        token.set_span(span);
         token
     };
     tokens.into_iter().map(respan).collect()

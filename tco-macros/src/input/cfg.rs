@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -64,7 +64,6 @@ pub fn settle(
 /// The same for both expansions, however the compiler spaces the tokens.
 fn text_of(condition: &TokenStream) -> String {
     let text = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => text_of(&group.stream()),
         TokenTree::Group(group) => format!("({})", text_of(&group.stream())),
         other => other.to_string(),
     };

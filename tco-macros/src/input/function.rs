@@ -289,12 +289,25 @@ impl Function {
                 && call.args.iter().all(|argument| variable(argument).is_some()))
     }
 
+    /// Whether the body ends in `Box::pin(async { .. })`, as `async_trait` writes it.
+    pub fn returns_pinned_block(&self) -> bool {
+        let last = self.source.body.as_ref().and_then(|body| body.stmts.last());
+        let Some(Stmt::Expr(Expr::Call(call), None)) = last else { return false };
+        matches!(&*call.func, Expr::Path(path) if last_name(&path.path) == "pin")
+            && matches!(call.args.first(), Some(Expr::Async(_)))
+    }
+
     pub fn is_generic(&self) -> bool {
         !self.generic_names().is_empty() || self.takes_impl_trait
     }
 
     pub fn has_attribute(&self, name: &str) -> bool {
         (self.source.attrs.iter()).any(|attr| is_attribute(attr, name))
+    }
+
+    /// Whether it can eliminate calls to other functions.
+    pub fn makes_descriptors(&self) -> bool {
+        !self.options.local && !self.only_grows() && self.twin_obstacle().is_none()
     }
 
     /// Why the body cannot move to a twin, as a phrase that names this kind of function.
@@ -323,6 +336,10 @@ impl Function {
 /// Whether `attr` is `#[name ..]` or `#[unsafe(name ..)]`.
 pub fn is_attribute(attr: &Attribute, name: &str) -> bool {
     is_word(attr.path(), name) || attr.path().is_ident("unsafe") && mentions(attr, name)
+}
+
+pub fn is_one_of(attr: &Attribute, names: &[&str]) -> bool {
+    names.iter().any(|name| is_attribute(attr, name))
 }
 
 impl Source {

@@ -210,7 +210,7 @@ pub fn handler(function: &Expr, has_std: bool) -> Option<Finder<'_>> {
     match qualifier(path) {
         _ if names_a_trait || is_capitalised(&last_name(&path.path)) => None,
         Qualifier::SelfType | Qualifier::Type(_) => Some(Finder::Method(path)),
-        // One name may be a variable.
+        // To import one name is an error if a glob or a macro has given it a second meaning.
         Qualifier::None if has_std && path.path.get_ident().is_some() => {
             Some(Finder::Companion(free_probe(path, Binding::MaybeVariable)?, path))
         }

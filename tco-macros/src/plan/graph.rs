@@ -41,7 +41,7 @@ impl Edge {
 }
 
 /// Where the tail calls that follow from a function can leave the group.
-pub enum Exits {
+pub enum Departures {
     /// Through these callees, if they are annotated. With none, the chain stays inside.
     Named(Vec<Probe>),
     Unknown,
@@ -220,26 +220,26 @@ impl<'a> Graph<'a> {
         self.chain(start).into_iter().filter(is_dispatcher).map(|node| &self.functions[node])
     }
 
-    /// The exits of the chain that starts at `start`, as probes that `observer` can write.
-    pub fn exits(&self, start: usize, observer: &Function) -> Exits {
+    /// The departures of the chain that starts at `start`, as probes that `observer` can write.
+    pub fn departures(&self, start: usize, observer: &Function) -> Departures {
         let chain = self.chain(start);
         if chain.iter().any(|&node| matches!(self.functions[node].home, Home::Trait(_))) {
-            return Exits::Unknown;
+            return Departures::Unknown;
         }
         let mut probes = Vec::new();
         for (function, call) in self.leaving_calls(chain) {
             if call.is_marked() {
-                return Exits::Unknown;
+                return Departures::Unknown;
             }
             match callee::probe(Some(function), call, false) {
                 Some(probe) if !means_the_same(&probe, call, function, observer) => {
-                    return Exits::Unknown
+                    return Departures::Unknown
                 }
                 Some(probe) if !probes.contains(&probe) => probes.push(probe),
                 _ => {}
             }
         }
-        Exits::Named(probes)
+        Departures::Named(probes)
     }
 }
 

@@ -100,7 +100,7 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
         let refusal = obstacle(function)
             .filter(|_| uses_stack)
             .map(|problem| Refusal { problem, advice: "this call uses the stack".to_owned() });
-        site.checks.extend(refuse::self_question(context).zip(refusal));
+        site.refusals.extend(refuse::self_question(context).zip(refusal));
         return Ok(site);
     }
     let is_protected = |edge: &&Edge| {
@@ -109,7 +109,7 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
     let edges: Vec<_> = context.edges().iter().filter(is_protected).collect();
     // A path such as `crate::f` may name the function, but the graph cannot tell.
     if edges.is_empty() && is_self != IsSelf::No && call.position == Position::Inner {
-        site.checks.extend(
+        site.refusals.extend(
             refuse::self_question(context).map(|question| (question, as_written(function))),
         );
     }
@@ -127,10 +127,10 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
             Position::InClosure => {
                 let refusal =
                     Refusal { problem: IN_CLOSURE.to_owned(), advice: USE_A_LOOP.to_owned() };
-                site.checks.extend(reaches.map(|question| (question, refusal)));
+                site.refusals.extend(reaches.map(|question| (question, refusal)));
             }
             _ if !is_certain && call.turbofish().is_some() => {
-                site.checks.extend(reaches.map(|question| (question, as_written(target))))
+                site.refusals.extend(reaches.map(|question| (question, as_written(target))))
             }
             _ if is_certain || reaches.is_some() => {
                 let is_tail = site.may_exit() && return_type(function) == return_type(target);
@@ -141,7 +141,7 @@ pub fn extend(context: Context, cycles: &Cycles, mut site: Site) -> Result<Site,
     }
     if let Some(at) = site.heap.iter().position(|call| call.is_certain) {
         (site.heap, site.jump) = (vec![site.heap.swap_remove(at)], Jump::None);
-        site.checks
+        site.refusals
             .extend((is_self == IsSelf::UnlessHidden).then(|| refuse::hidden_by_macro(function)));
     }
     Ok(site)

@@ -5,7 +5,7 @@ use syn::{Type, TypeParam};
 use super::site::{Question, Site};
 use crate::input::function::{Function, Home, Receives};
 use crate::input::options::{Mode, Stack};
-use crate::input::syntax::{last_name, mentions, name_of};
+use crate::input::syntax::{last_name, mentions, name_of, PRIMITIVE_TYPES};
 use crate::scan::{MacroUse, Survey};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +22,12 @@ pub enum Place {
     Heap,
 }
 
+impl Place {
+    fn is_hidden_function(self) -> bool {
+        matches!(self, Place::Twin | Place::Heap)
+    }
+}
+
 /// How a body that stays in its function gets to a new segment of stack.
 #[derive(Clone, Copy, PartialEq)]
 pub enum StackCheck {
@@ -34,7 +40,9 @@ pub enum StackCheck {
     },
     /// The function calls itself on the segment. Unlike a closure, that keeps the caller's location,
     /// the section, and the inference of an `impl Trait`.
-    CallAgain,
+    CallAgain {
+        may_find_namesake: bool,
+    },
     /// The same through an inner function, where the function's own name may not be in scope.
     InnerFunction,
 }
@@ -42,7 +50,7 @@ pub enum StackCheck {
 /// Which limits stop a function from growing the stack.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Limit {
-    /// Never, since a destructor must not unwind.
+    /// No limit applies, since a destructor must not unwind.
     None,
     /// Only that of `with_stack`.
     Explicit,
@@ -51,7 +59,7 @@ pub enum Limit {
 
 /// What must also hold for a call of a method's own name to be a self call.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Guard {
+pub enum OwnTest {
     None,
     /// In a trait impl: no inherent method has the name. Known at compile time.
     NotShadowed,
@@ -61,6 +69,17 @@ pub enum Guard {
     NotVariant,
 }
 
+/// How the receiver of a loop's next round becomes `self`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NextSelf {
+    /// It must live as long as the first.
+    Assigned,
+    /// It may have another lifetime, which a dead call to the method shows to be valid.
+    Relabelled,
+    /// The same where that call may go to a namesake, so the declared receiver is checked too.
+    RelabelledAsDeclared,
+}
+
 /// What the hidden items say of a function.
 #[derive(Clone, Copy)]
 pub struct HiddenItems {
@@ -68,21 +87,29 @@ pub struct HiddenItems {
     pub has_twin: bool,
     /// Whether it may tail-call an annotated function other than itself.
     pub continues_chain: bool,
+    /// Whether the finder is emitted only after the function's other attributes, because one of those
+    /// may remove the entry and leave its name to another function.
+    pub finder_waits: bool,
 }
 
 pub struct Layout {
     pub place: Place,
     pub stack_check: StackCheck,
+    /// Whether the body returns an async block, which needs a check of its own when it is polled.
+    pub checks_returned_future: bool,
     pub limit: Limit,
-    pub guard: Guard,
+    pub own_test: OwnTest,
     pub hidden: Option<HiddenItems>,
-    /// Whether the entry starts a chain at the twin.
-    pub starts_chain: bool,
+    /// An enum named `char` would hide the primitive type.
+    pub companion_is_module: bool,
     pub has_loop: bool,
+    /// Whether just one site may go to another function. A `tail!` in a macro does not count, because
+    /// it always checks the headroom.
+    pub is_relay: bool,
     /// Whether generated code assigns to `self`, in place of binding it anew.
     pub assigns_self: bool,
-    /// Whether the next round's `self` may have another lifetime, which dead code shows to be valid.
-    pub relabels_self: bool,
+    /// For a method with a loop.
+    pub next_self: Option<NextSelf>,
     /// A `const fn` cannot take a tuple apart if its fields might need dropping. It assigns each
     /// parameter instead, which is the same unless one is `&mut` and so may be borrowed in two phases.
     pub keeps_arguments_apart: bool,
@@ -103,10 +130,9 @@ impl Layout {
     ) -> Self {
         let (exits, has_loop) =
             (sites.iter().any(Site::may_exit), sites.iter().any(Site::may_loop));
-        let can_move = !must_stay(function, exits)
-            && !function.only_grows()
-            && !function.options.local
-            && function.twin_obstacle().is_none();
+        let twin_is_closure =
+            function.trait_path().is_some() || function.may_be_in_trait_impl() && !exits;
+        let can_move = function.makes_descriptors() && !must_stay(function, twin_is_closure);
         // Giving a function hidden items changes what may stand beside it, and what its callers may lend.
         let has_items_anyway = match function.home {
             Home::Module => !function.is_public() || has_loop,
@@ -120,7 +146,7 @@ impl Layout {
                 MacroUse::Possible => exits || has_items_anyway,
                 MacroUse::Dispatch => true,
             };
-        let starts_chain = can_move && (exits || accepts_tail_in_macro);
+        let goes_to_twin = can_move && (exits || accepts_tail_in_macro);
         let is_touched = has_late_errors
             || survey.has_misplaced_tail
             || survey
@@ -128,59 +154,74 @@ impl Layout {
                 .iter()
                 .zip(sites)
                 .any(|(call, site)| call.is_marked() || !site.is_untouched());
-        let place = match starts_chain {
+        let place = match goes_to_twin {
             _ if is_on_heap => Place::Heap,
-            true if function.trait_path().is_some()
-                || function.may_be_in_trait_impl() && !exits =>
-            {
-                Place::ClosureTwin
-            }
+            true if twin_is_closure => Place::ClosureTwin,
             true => Place::Twin,
             false if is_touched => Place::Rewritten,
             false => Place::AsWritten,
         };
-        let mut questions = sites.iter().flat_map(|site| &site.checks);
-        let continues_chain = starts_chain && exits
+        let mut questions = sites.iter().flat_map(|site| &site.refusals);
+        let continues_chain = goes_to_twin && exits
             || questions.any(|(question, _)| matches!(question, Question::AnyContinuesChain(_)));
-        let has_own_items = matches!(place, Place::Twin | Place::Heap);
+        let has_own_items = place.is_hidden_function();
         let takes_self_by_value = function.receives() == Some(Receives::Owned);
-        let guard = match function.home {
-            Home::TraitImpl(..) => Guard::NotShadowed,
+        let own_test = match function.home {
+            Home::TraitImpl(..) => OwnTest::NotShadowed,
             // Hidden methods would not compile in a trait impl.
-            _ if function.may_be_in_trait_impl() && !has_own_items => Guard::InThisImpl,
-            Home::Inherent(_) | Home::UnseenImpl if !function.is_const() => Guard::NotVariant,
-            _ => Guard::None,
+            _ if function.may_be_in_trait_impl() && !has_own_items => OwnTest::InThisImpl,
+            Home::Inherent(_) | Home::UnseenImpl if !function.is_const() => OwnTest::NotVariant,
+            _ => OwnTest::None,
         };
         Layout {
             place,
-            starts_chain,
             has_loop,
-            assigns_self: has_loop || exits || has_own_items || starts_chain,
+            is_relay: sites.iter().filter(|site| site.may_exit()).count() == 1,
+            assigns_self: has_loop || exits || has_own_items || goes_to_twin,
             keeps_arguments_apart: function.is_const() && !takes_unique_reference(function),
             accepts_tail_in_macro,
             stack_check: stack_check(function, survey),
+            checks_returned_future: function.returns_pinned_block(),
             limit: match function.options.mode {
                 _ if function.may_be_destructor() => Limit::None,
                 Mode::Deep => Limit::Explicit,
                 _ => Limit::Any,
             },
             hidden: hidden_items(function, continues_chain, has_own_items, has_loop),
+            companion_is_module: function.is_free() && PRIMITIVE_TYPES.contains(&&*function.name),
             is_polled: matches!(place, Place::Twin | Place::ClosureTwin)
                 && (survey.hides_return || takes_self_by_value),
-            relabels_self: guard != Guard::InThisImpl
-                || function.has_free_receiver_lifetime() && !function.returns_impl_trait,
-            guard,
+            next_self: function
+                .receives()
+                .filter(|_| has_loop)
+                .map(|_| next_self(function, own_test)),
+            own_test,
         }
+    }
+
+    /// Whether the entry starts a chain at the twin, and does not hold the body itself.
+    pub fn starts_chain(&self) -> bool {
+        !matches!(self.place, Place::AsWritten | Place::Rewritten)
     }
 
     /// Whether the body is in a hidden function.
     pub fn body_moves(&self) -> bool {
-        matches!(self.place, Place::Twin | Place::Heap)
+        self.place.is_hidden_function()
     }
 
     /// Whether the body's own `return` has to give a `Done`.
     pub fn returns_done(&self) -> bool {
         matches!(self.place, Place::Twin | Place::ClosureTwin) && !self.is_polled
+    }
+}
+
+fn next_self(function: &Function, own_test: OwnTest) -> NextSelf {
+    if own_test != OwnTest::InThisImpl {
+        NextSelf::Relabelled
+    } else if function.has_free_receiver_lifetime() && !function.returns_impl_trait {
+        NextSelf::RelabelledAsDeclared
+    } else {
+        NextSelf::Assigned
     }
 }
 
@@ -192,11 +233,9 @@ fn takes_unique_reference(function: &Function) -> bool {
 }
 
 /// A destructor's entry cannot name itself, and a closure has neither a caller's location nor a section.
-fn must_stay(function: &Function, exits: bool) -> bool {
-    let would_be_closure =
-        function.trait_path().is_some() || function.may_be_in_trait_impl() && !exits;
+fn must_stay(function: &Function, twin_is_closure: bool) -> bool {
     function.may_be_destructor()
-        || would_be_closure && (seems_tracked(function) || function.has_attribute("link_section"))
+        || twin_is_closure && (seems_tracked(function) || function.has_attribute("link_section"))
 }
 
 /// Whether the trait, which the attribute cannot see, is likely to declare `#[track_caller]`.
@@ -229,7 +268,8 @@ fn hidden_items(
         Home::Trait(_) => function.forwarding_obstacle().is_none(),
         Home::TraitImpl(..) => false,
     };
-    is_needed.then_some(HiddenItems { has_twin, continues_chain })
+    let finder_waits = has_twin && function.may_be_removed();
+    is_needed.then_some(HiddenItems { has_twin, continues_chain, finder_waits })
 }
 
 fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
@@ -264,7 +304,12 @@ fn stack_check(function: &Function, survey: &Survey) -> StackCheck {
     } else if function.is_alone && function.is_free() && !returns_own_call {
         StackCheck::InnerFunction
     } else {
-        StackCheck::CallAgain
+        let may_find_namesake = match function.home {
+            Home::Module => function.is_alone,
+            Home::UnseenImpl | Home::Inherent(_) => true,
+            Home::TraitImpl(..) | Home::Trait(_) => false,
+        };
+        StackCheck::CallAgain { may_find_namesake }
     }
 }
 

@@ -16,9 +16,9 @@ use syn::Error;
 
 pub use self::callee::{handler, Finder};
 use self::graph::{Context, Graph};
-pub use self::jump::marked_call;
+pub use self::jump::tail_in_macro;
 use self::layout::Layout;
-use self::site::Site;
+use self::site::{OnHazard, Site};
 use crate::input::function::Function;
 use crate::scan::{MacroUse, Position, Survey};
 
@@ -65,7 +65,15 @@ fn plan_function(
             }),
         };
         match site.and_then(|site| heap::extend(context, cycles, site)) {
-            Ok(site) => Site { sampling: callee::sampling(Some(function), call), ..site },
+            Ok(site) => Site {
+                sampling: callee::sampling(Some(function), call),
+                on_hazard: match call.is_marked() {
+                    _ if call.is_in_macro => OnHazard::Ignore,
+                    true => OnHazard::Refuse,
+                    false => OnHazard::RefuseOrWarn,
+                },
+                ..site
+            },
             Err(message) => {
                 errors.push(call.error(message));
                 Site::default()

@@ -37,7 +37,7 @@ pub fn site(context: Context) -> Result<Site, String> {
         // The tokens of an unknown macro cannot be given a check.
         Some(_) if call.position == Position::InMacro => Ok(()),
         Some(question) => {
-            site.checks
+            site.refusals
                 .push((question, Refusal { problem, advice: advice(context.function).to_owned() }));
             Ok(())
         }

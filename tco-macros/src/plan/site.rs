@@ -81,7 +81,17 @@ pub struct LinkPlan {
     /// How the method takes its receiver, if that is known.
     pub receives: Option<Receives>,
     /// For `tail!(Name::m(..))`: the type or trait, since the receiver may be `dyn`.
-    pub owner: Option<Path>,
+    pub owner: Option<Owner>,
+}
+
+/// What stands before the method in `tail!(Name::m(..))`.
+pub struct Owner {
+    pub path: Path,
+    /// If so, a call on a `dyn` value is refused: the hidden method is called as a method, which
+    /// cannot choose among a trait's instances.
+    pub picks_instance: bool,
+    /// Whether it may be a trait that is not in scope.
+    pub needs_import: bool,
 }
 
 impl LinkPlan {
@@ -149,20 +159,32 @@ pub struct Sampling {
     pub generic_arguments: Vec<usize>,
 }
 
+/// What becomes of a guard, or of a raw pointer to a local, that the call would outlive.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum OnHazard {
+    /// The call becomes a local macro, which cannot name the body's variables.
+    Ignore,
+    /// `tail!` accepts the early drop, so only a pointer that certainly dangles is refused.
+    #[default]
+    Refuse,
+    RefuseOrWarn,
+}
+
 #[derive(Default)]
 pub struct Site {
-    pub checks: Vec<(Question, Refusal)>,
+    pub refusals: Vec<(Question, Refusal)>,
     /// Tried before the jump.
     pub heap: Vec<HeapCall>,
     pub jump: Jump,
     pub sampling: Sampling,
-    /// Whether the operands are evaluated before anything is decided; see `plan::nesting`.
-    pub binds_operands: bool,
+    pub on_hazard: OnHazard,
+    /// The operands that are evaluated before anything is decided; see `plan::nesting`.
+    pub bound_operands: Vec<usize>,
 }
 
 impl Site {
     pub fn is_untouched(&self) -> bool {
-        self.checks.is_empty() && self.heap.is_empty() && matches!(self.jump, Jump::None)
+        self.refusals.is_empty() && self.heap.is_empty() && matches!(self.jump, Jump::None)
     }
 
     /// How many times the operands are written.

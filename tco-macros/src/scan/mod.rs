@@ -12,7 +12,7 @@ mod survey;
 mod temporaries;
 mod tokens;
 
-pub use self::body::{marked_call, survey};
+pub use self::body::{survey, tail_in_macro};
 pub use self::call::{Awaited, Call, Callee, Position, AS_VALUE};
 pub use self::pointers::Pointer;
 pub use self::scope::Binding;

@@ -79,7 +79,7 @@ pub fn calls_in(tokens: TokenStream) -> Vec<Expr> {
             _ => None,
         };
         match start.map(|start| syn::parse2(tokens[start..=at].iter().cloned().collect())) {
-            Some(Ok(call)) if is_call(&call) => calls.push(call),
+            Some(Ok(call)) => calls.push(call),
             _ => calls.extend(calls_in(group.stream())),
         }
     }

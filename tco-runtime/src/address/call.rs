@@ -13,29 +13,29 @@ use crate::types::Invariant;
 
 /// A function from `A` to `R`, and its twin if that is known without a look-up.
 ///
-/// A function with no twin is called through `Site`, if that is a zero-sized closure, so that a
+/// A function with no twin is called through `AtSite`, if that is a zero-sized closure, so that a
 /// `#[track_caller]` function sees the call site. Otherwise it is called by its address.
-pub struct Address<A, R, Site = fn(A) -> R> {
+pub struct Address<A, R, AtSite = fn(A) -> R> {
     entry: Code,
     pub(crate) twin: Option<Code>,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
     pub(crate) expects_twin: bool,
-    types: Invariant<(A, R, Site)>,
+    types: Invariant<(A, R, AtSite)>,
     /// It is made anew on the thread that runs the call, so its auto traits count.
-    site: PhantomData<Site>,
+    site: PhantomData<AtSite>,
 }
 
-impl<A, R, Site> Address<A, R, Site> {
+impl<A, R, AtSite> Address<A, R, AtSite> {
     /// # Safety
     /// `entry` must be such a function, whose requirements hold when it is called, and `twin` its
-    /// twin. A `Site` that calls it must exist. With a twin, `entry` is not used.
+    /// twin. An `AtSite` that calls it must exist. With a twin, `entry` is not used.
     #[inline(always)]
     pub(crate) unsafe fn new(entry: Code, twin: Option<Code>) -> Self {
         Address { entry, twin, expects_twin: false, types: PhantomData, site: PhantomData }
     }
 }
 
-impl<A, R, Site> Call<Address<A, R, Site>, A> {
+impl<A, R, AtSite> Call<Address<A, R, AtSite>, A> {
     /// The same call as the one type that any `tail!` in a macro can store.
     #[inline(always)]
     pub fn without_site(self) -> Call<Address<A, R>, A> {
@@ -47,14 +47,16 @@ impl<A, R, Site> Call<Address<A, R, Site>, A> {
     }
 }
 
-impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Address<A, R, Site>, A> {
+impl<A: Arguments, R, AtSite: FnOnce(A) -> R + Copy> Descriptor<R>
+    for Call<Address<A, R, AtSite>, A>
+{
     #[inline(always)]
     fn run(self, inside: Inside) -> Done<R> {
         #[cfg(feature = "std")]
         flag::raise(self.target.entry);
-        inside.finish(match size_of::<Site>() {
+        inside.finish(match size_of::<AtSite>() {
             // SAFETY: see `Address::new`.
-            0 => (unsafe { conjure::<Site>() })(self.arguments),
+            0 => (unsafe { conjure::<AtSite>() })(self.arguments),
             // SAFETY: as above.
             _ => unsafe { self.arguments.call_entry(self.target.entry) },
         })
@@ -71,7 +73,8 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
         };
         if let Some(twin) = known {
             // SAFETY: it is the target's twin.
-            return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);
+            return Call { target: unsafe { Twin::<A, R>::new(twin) }, arguments }
+                .run_or_defer(inside);
         }
         // The quick look-up was left out above, so it is made here, out of line.
         if target.expects_twin {
@@ -80,7 +83,7 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
                 Word::from_code(target.entry),
                 |arguments, inside, entry| {
                     // SAFETY: it is the same target, which now has the quick look-up.
-                    let target = unsafe { Address::<A, R, Site>::new(entry.code(), None) };
+                    let target = unsafe { Address::<A, R, AtSite>::new(entry.code(), None) };
                     Call { target, arguments }.run_or_defer(inside)
                 },
             );
@@ -92,10 +95,11 @@ impl<A: Arguments, R, Site: FnOnce(A) -> R + Copy> Descriptor<R> for Call<Addres
             #[cfg(feature = "std")]
             if let Some(twin) = table::twin_of(entry) {
                 // SAFETY: it is the target's twin.
-                return Call { target: unsafe { Twin::new(twin) }, arguments }.run_or_defer(inside);
+                return Call { target: unsafe { Twin::<A, R>::new(twin) }, arguments }
+                    .run_or_defer(inside);
             }
             // SAFETY: it is the same target.
-            let target = unsafe { Address::<A, R, Site>::new(entry, None) };
+            let target = unsafe { Address::<A, R, AtSite>::new(entry, None) };
             // The ordinary call may last until the chain ends, so it starts from an unwound stack.
             inside.defer(Call { target, arguments })
         })

@@ -43,3 +43,13 @@ pub unsafe fn answer(entry: Code, twin: Code) -> bool {
     }
     raised.is_some()
 }
+
+#[test]
+fn only_the_entry_that_was_called_answers() {
+    let [called, other]: [Code; 2] = [|| panic!("called"), || panic!("other")];
+    raise(called);
+    // SAFETY: no chain calls these addresses.
+    let answers = [other, called, called].map(|entry| unsafe { answer(entry, entry) });
+    assert_eq!(answers, [false, true, false]);
+    assert!(table::twin_of(other).is_none());
+}

@@ -93,10 +93,10 @@ impl<Find: FnOnce() -> Address<A, R> + Copy, A: Arguments, R> TwinBody<A, R> for
     unsafe fn run(arguments: A, inside: Inside) -> Done<R> {
         // SAFETY: `new_handler` was given one, and names this twin only if it is zero-sized.
         let target = unsafe { conjure::<Find>() }();
-        match target.twin {
-            // SAFETY: it is the target's twin. The call site has checked the headroom.
-            Some(twin) => Call { target: unsafe { Twin::new(twin) }, arguments }.run(inside),
-            None => Call { target, arguments }.run_or_defer(inside),
-        }
+        let Some(twin) = target.twin else {
+            return Call { target, arguments }.run_or_defer(inside);
+        };
+        // SAFETY: it is the target's twin. The call site has checked the headroom.
+        Call { target: unsafe { Twin::<A, R>::new(twin) }, arguments }.run(inside)
     }
 }

@@ -19,10 +19,10 @@ pub struct Call<Target, A> {
     pub(crate) arguments: A,
 }
 
-/// The twin of a function from `A` to `R`.
-pub struct Twin<A, R>(pub(crate) Code, Invariant<(A, R)>);
+/// The twin of a function from `A` to `R`, which may be a relay; see [`continue_from_relay`].
+pub struct Twin<A, R, const MAY_RELAY: bool = true>(pub(crate) Code, Invariant<(A, R)>);
 
-impl<A, R> Twin<A, R> {
+impl<A, R, const MAY_RELAY: bool> Twin<A, R, MAY_RELAY> {
     /// # Safety
     /// `code` must be such a twin, and the requirements of its function must hold when it is called.
     #[inline(always)]
@@ -31,7 +31,9 @@ impl<A, R> Twin<A, R> {
     }
 }
 
-impl<A: Arguments, R> Descriptor<R> for Call<Twin<A, R>, A> {
+impl<A: Arguments, R, const MAY_RELAY: bool> Descriptor<R> for Call<Twin<A, R, MAY_RELAY>, A> {
+    const CAN_SKIP_CHECK: bool = !MAY_RELAY && !is_large::<A>();
+
     #[inline(always)]
     fn run(self, inside: Inside) -> Done<R> {
         // SAFETY: see `Twin::new`; a descriptor's arguments outlive the frame.
@@ -48,7 +50,7 @@ impl<A: Arguments, R> Descriptor<R> for Call<Twin<A, R>, A> {
         }
         self.arguments.cold(inside, Word::from_code(self.target.0), |arguments, inside, twin| {
             // SAFETY: it is the same twin.
-            inside.defer(Call { target: unsafe { Twin::new(twin.code()) }, arguments })
+            inside.defer(Call { target: unsafe { Twin::<A, R>::new(twin.code()) }, arguments })
         })
     }
 }
@@ -58,6 +60,14 @@ impl<A: Arguments, R> Descriptor<R> for Call<Twin<A, R>, A> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn continue_with<R>(call: impl Descriptor<R>, inside: Inside) -> Done<R> {
     call.run_or_defer(inside)
+}
+
+/// The same from a relay: a function with only one tail call to another, such as an
+/// instruction that goes back to its dispatcher. Any other function checks the headroom at its own
+/// calls, so a relay need not check on the way there.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn continue_from_relay<R, D: Descriptor<R>>(call: D, inside: Inside) -> Done<R> {
+    if D::CAN_SKIP_CHECK { call.run(inside) } else { call.run_or_defer(inside) }
 }
 
 /// Runs a chain to its end, for a caller that is in no trampoline.
@@ -84,4 +94,14 @@ pub unsafe fn conclude<A: Arguments, R>(
 #[cold]
 pub fn stray_await() -> ! {
     panic!("a macro awaited in a `#[tco]` function that is not async")
+}
+
+#[test]
+fn a_relay_skips_the_check_only_for_small_arguments_to_a_function_that_checks() {
+    fn skips<A: Arguments, const MAY_RELAY: bool>() -> bool {
+        <Call<Twin<A, (), MAY_RELAY>, A>>::CAN_SKIP_CHECK
+    }
+    assert!(skips::<([u8; 1024],), false>());
+    assert!(!skips::<([u8; 1025],), false>());
+    assert!(!skips::<(u8,), true>());
 }

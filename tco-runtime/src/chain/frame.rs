@@ -36,6 +36,9 @@ struct Unaligned<T>(T);
 ///
 /// No other crate can name this trait, so none can be given an `Inside` through it.
 pub trait Descriptor<R> {
+    /// Whether a relay may [`run`](Self::run) it.
+    const CAN_SKIP_CHECK: bool = false;
+
     /// Makes the call now, however much stack the chain has used.
     fn run(self, inside: Inside) -> Done<R>;
 
@@ -194,4 +197,9 @@ pub fn drive<R, D: Descriptor<R>>(first: D) -> R {
     }
     // SAFETY: the last `Done` left no call, so `finish` made it.
     unsafe { (*frame).result.assume_init_read() }
+}
+
+#[test]
+fn a_short_chain_needs_no_trampoline() {
+    assert_eq!(start(|inside| inside.finish(inside.has_headroom())), IS_EXACT);
 }

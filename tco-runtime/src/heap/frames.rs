@@ -23,14 +23,9 @@ impl<F: Future> HeapBody<F> {
     }
 }
 
-/// Runs `body`, and all of its calls, on the heap.
-pub fn on_heap<F: Future>(body: HeapBody<F>) -> F::Output {
-    stack::run(body.0, body.1, None).expect("a body that is in no chain has a result")
-}
-
-/// The same as the twin of a function.
+/// The twin of a `deep` function: runs `body`, and all of its calls, on the heap.
 pub fn continue_on_heap<F: Future>(body: HeapBody<F>, inside: Inside) -> Done<F::Output> {
-    match stack::run(body.0, body.1, Some(inside)) {
+    match stack::run(body.0, body.1, inside) {
         Some(result) => inside.finish(result),
         // SAFETY: `Frames::leave` has passed the chain on, with the outermost frame's result type.
         None => unsafe { Done::assume() },

@@ -83,7 +83,7 @@ pub struct Stack {
     /// The result of the frame that finished last, in memory that was just released.
     pub result: *mut (),
     /// The chain of tail calls that the outermost frame is part of.
-    inside: Option<Inside>,
+    inside: Inside,
     /// Whether the outermost frame has passed that chain on, and so has no result.
     has_left: bool,
 }
@@ -107,10 +107,8 @@ impl Stack {
     /// The chain, if the running frame is the outermost and so may pass it on. It must then pend.
     pub fn leave(&mut self) -> Option<Inside> {
         // SAFETY: a frame is running.
-        let is_outermost = unsafe { (*self.top).caller.is_null() };
-        let inside = self.inside.filter(|_| is_outermost);
-        self.has_left = inside.is_some();
-        inside
+        self.has_left = unsafe { (*self.top).caller.is_null() };
+        self.has_left.then_some(self.inside)
     }
 
     /// # Safety
@@ -161,7 +159,7 @@ static NO_WAKING: RawWakerVTable =
     RawWakerVTable::new(|data| RawWaker::new(data, &NO_WAKING), |_| {}, |_| {}, |_| {});
 
 /// Runs `body` and all of its calls. There is no result if it has passed `inside` on.
-pub fn run<F: Future>(body: F, resume: Resume<F>, inside: Option<Inside>) -> Option<F::Output> {
+pub fn run<F: Future>(body: F, resume: Resume<F>, inside: Inside) -> Option<F::Output> {
     // Shallow calls need no allocation.
     let mut first_chunk = [MaybeUninit::uninit(); 2048];
     let arena = Arena::new(&raw mut first_chunk[..]);

@@ -102,7 +102,7 @@ impl<Way, A, O, F: Callable<A>> Link<Way, A, O, F> {
     pub fn __tco_match_bounds(self) {}
 }
 
-impl<A, O, F> Link<ByTwin<A, O>, A, O, F> {
+impl<A, O, F, const MAY_RELAY: bool> Link<ByTwin<A, O, MAY_RELAY>, A, O, F> {
     /// Gives a generic twin the generics of the callee, once the arguments have settled those.
     #[inline]
     pub fn __tco_match_twin(self) {}

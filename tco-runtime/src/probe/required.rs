@@ -34,7 +34,7 @@ pub trait Required {
     type IsStatic;
 }
 
-impl<A, O> Required for ByTwin<A, O> {
+impl<A, O, const MAY_RELAY: bool> Required for ByTwin<A, O, MAY_RELAY> {
     type IsStatic = Yes;
 }
 
@@ -54,11 +54,11 @@ pub fn require<
     O: SameAs<R>,
     F,
     R,
-    Site: FnOnce(A) -> O,
+    AtSite: FnOnce(A) -> O,
 >(
     Ready(link, arguments, _): Ready<Way, A, O, F, R>,
-    _site: Site,
-) -> O::Then<Call<Address<A, O, Site>, A>> {
+    _site: AtSite,
+) -> O::Then<Call<Address<A, O, AtSite>, A>> {
     // SAFETY: the callee's address and twin; see `Found::link` for its requirements.
     let mut target = unsafe { Address::new(link.entry, link.twin) };
     target.expects_twin = Witness::<Way::IsStatic>::unknown().holds();
@@ -69,10 +69,10 @@ impl<A, O> MethodLink<A, O> {
     /// Sends a call on a `dyn` receiver through the trait's hidden method. Its own address is that
     /// of a shim, which no entry answers to.
     #[inline]
-    pub fn redirect<Site>(
+    pub fn redirect<AtSite>(
         self,
-        mut call: Call<Address<A, O, Site>, A>,
-    ) -> Call<Address<A, O, Site>, A> {
+        mut call: Call<Address<A, O, AtSite>, A>,
+    ) -> Call<Address<A, O, AtSite>, A> {
         call.target.twin = self.twin;
         call
     }

@@ -73,14 +73,14 @@ pub trait Open<A, O, F, R> {
     fn target(self, twin: Option<Code>, entry: Code) -> Option<Self::Target>;
 }
 
-impl<A: Arguments, R, F> Open<A, R, F, R> for ByTwin<A, R> {
-    type Target = Twin<A, R>;
+impl<A: Arguments, R, F, const MAY_RELAY: bool> Open<A, R, F, R> for ByTwin<A, R, MAY_RELAY> {
+    type Target = Twin<A, R, MAY_RELAY>;
     type CanFail = Yes;
     type IsStatic = Yes;
 
     #[inline(always)]
     #[expect(clippy::manual_map, reason = "a debug build would make two more calls")]
-    fn target(self, twin: Option<Code>, _: Code) -> Option<Twin<A, R>> {
+    fn target(self, twin: Option<Code>, _: Code) -> Option<Self::Target> {
         match twin {
             // SAFETY: it is the callee's twin; see `Found::link` for the callee's requirements.
             Some(twin) => Some(unsafe { Twin::new(twin) }),

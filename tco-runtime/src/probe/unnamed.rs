@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 
 use super::answer::{No, Plain, Witness};
 use super::link::Link;
-use super::way::{ByLoop, ByTwin, Slot};
+use super::way::{ByLoop, ByTwin, FoundTwin};
 use crate::chain::arguments::{Arguments, Counts, MethodArguments};
 use crate::chain::frame::{Safe, Unsafe};
 
@@ -28,7 +28,7 @@ impl Safety for Unsafe {
 
 pub type MethodLink<A, O> = Link<ByTwin<A, O>, A, O, ()>;
 
-impl<A: Arguments, O> Slot<A, O> {
+impl<A: Arguments, O, const MAY_RELAY: bool> FoundTwin<A, O, MAY_RELAY> {
     /// # Safety
     /// The site must call the requirement, outside any `unsafe` block of its own.
     #[inline]
@@ -52,7 +52,7 @@ impl Plain {
 /// A link through `twin`, a closure that calls a hidden method on its first argument.
 ///
 /// # Safety
-/// As for `Slot::link_method`, and the closure must lend the method none of its variables.
+/// As for `FoundTwin::link_method`, and the closure must lend the method none of its variables.
 #[inline]
 pub unsafe fn link_receiver<A: MethodArguments, O, S: Safety>(
     _: impl Counts<A>,

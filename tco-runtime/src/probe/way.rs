@@ -40,11 +40,12 @@ impl<Way> Found<Way> {
     }
 }
 
-/// The twin of a function from `A` to `O`. The types only serve inference.
-pub struct ByTwin<A, O>(pub(crate) Invariant<(A, O)>);
+/// The twin of a function from `A` to `O`. The types only serve inference. `MAY_RELAY` is passed
+/// on to the descriptor.
+pub struct ByTwin<A, O, const MAY_RELAY: bool = true>(pub(crate) Invariant<(A, O)>);
 
-impl<A, O> Copy for ByTwin<A, O> {}
-impl<A, O> Clone for ByTwin<A, O> {
+impl<A, O, const MAY_RELAY: bool> Copy for ByTwin<A, O, MAY_RELAY> {}
+impl<A, O, const MAY_RELAY: bool> Clone for ByTwin<A, O, MAY_RELAY> {
     fn clone(&self) -> Self {
         *self
     }
@@ -52,7 +53,7 @@ impl<A, O> Clone for ByTwin<A, O> {
 
 /// Where a finder puts its function and its twin. User code can write a finder of its own, but only
 /// have a true pair put there.
-pub type Slot<A, O> = Found<ByTwin<A, O>>;
+pub type FoundTwin<A, O, const MAY_RELAY: bool = true> = Found<ByTwin<A, O, MAY_RELAY>>;
 
 /// What a finder may take. No other crate can name this trait, so a forged finder cannot supply the
 /// `unsafe` methods that a site goes on to call.
@@ -61,7 +62,7 @@ pub trait Fillable {
 }
 
 // Without this bound the methods below might not apply, and a user's trait would answer in their place.
-impl<A: Arguments, O> Fillable for Slot<A, O> {
+impl<A: Arguments, O, const MAY_RELAY: bool> Fillable for FoundTwin<A, O, MAY_RELAY> {
     const EMPTY: Self = Found { way: ByTwin(PhantomData), twin: None, owner: None };
 }
 
@@ -72,11 +73,11 @@ impl Fillable for Plain {
 /// The site calls the finder itself. Called from here, finders on a cycle would have the compiler
 /// instantiate this function within itself, up to its recursion limit.
 #[inline]
-pub fn empty_slot<T: Fillable>() -> T {
+pub fn nothing_found<T: Fillable>() -> T {
     T::EMPTY
 }
 
-impl<A: Arguments, O> Slot<A, O> {
+impl<A: Arguments, O, const MAY_RELAY: bool> FoundTwin<A, O, MAY_RELAY> {
     /// # Safety
     /// `twin` must be the twin of `F`. `_entry` is `F` again, so that an enum's variant of the same
     /// name and another signature is refused at compile time.

@@ -6,6 +6,12 @@ pub mod machine;
 
 use jumps::tco;
 
+macro_rules! go {
+    ($callee:ident($argument:expr)) => {
+        jumps::tail!($callee($argument))
+    };
+}
+
 /// A link to an annotated function, [`odd`], must not be ambiguous.
 #[tco(crate = jumps)]
 pub fn even(n: u32) -> bool {
@@ -56,6 +62,16 @@ impl Countdown {
 pub fn restart(countdown: &mut Countdown) -> Option<u32> {
     jumps::tail!(countdown.tick(0))
 }
+
+/// Nor does it in a macro, where the name might have been a variable's.
+#[tco(crate = jumps)]
+pub fn restart_in_a_macro(countdown: &mut Countdown) -> Option<u32> {
+    go!(restart(countdown))
+}
+
+/// Nor does a handler of a method whose type is in angle brackets.
+pub const TICK: jumps::Handler<fn(&mut Countdown, u32) -> Option<u32>> =
+    jumps::handler!(<Countdown>::tick);
 
 /// What does need `std` or `alloc`. `.ci/run` checks that the errors say so.
 #[cfg(expect_errors)]

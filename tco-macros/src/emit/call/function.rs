@@ -3,14 +3,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::Path;
 
 use super::probe::trait_hash;
 use super::writer::{CallWriter, Operands};
 use crate::emit::writer::code;
-use crate::input::syntax::{is_capitalised, name_of};
 use crate::names::{Hidden, Names};
-use crate::plan::site::{LinkPlan, Otherwise};
+use crate::plan::site::{LinkPlan, Otherwise, Owner};
 use crate::scan::{Binding, Callee};
 
 impl CallWriter<'_> {
@@ -41,10 +39,10 @@ impl CallWriter<'_> {
             }
             _ => quote!(#callee),
         };
-        let (guard, packed) =
-            (self.run_time_guard(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
+        let (test, packed) =
+            (self.run_time_test(), self.call_of(&code!(w=> #link.stand_in(#plain)), &arguments));
         let (route, parameters) =
-            (self.route(plan, &self.ready(&packed), guard), w.parameters(0..arguments.len()));
+            (self.route(plan, &self.ready(&packed), test), w.parameters(0..arguments.len()));
         let unpacked = self.call_of(&quote!(#callee), &parameters);
         // The outer `match` moves the route out of its temporary, which may outlive the locals.
         self.ordinary(code! {w=> ({
@@ -71,22 +69,18 @@ impl CallWriter<'_> {
 
     /// `Trait::method(object)` names a shim, whose address no entry answers to. If the trait is
     /// annotated, the call goes through its hidden method instead.
-    fn redirect_dyn(&self, owner: &Path) -> TokenStream {
+    fn redirect_dyn(&self, Owner { path, picks_instance, needs_import }: &Owner) -> TokenStream {
         let (w, rt, Names { call, receiver, verdict, fallback, value, written, .. }) =
             (&self.w, &self.w.rt, &self.w.names);
         let (marker, hash) =
-            (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(owner));
-        // The hidden method is called as a method, which cannot choose among a trait's instances.
-        let picks_instance = owner.segments.iter().any(|segment| !segment.arguments.is_none());
+            (w.names.hidden(Hidden::ReceiverMarker, self.call.name()), trait_hash(path));
         let (can_redirect, advice) = match picks_instance {
             true => (code!(w=> #rt::No), "leave out the trait's generic arguments; to make an ordinary call, remove `tail!`"),
             false => (code!(w=> #verdict.any()), "put `#[tco]` on the trait; if this is no trait's method, bind the path to a variable first"),
         };
-        let is_in_module =
-            owner.segments.len() > 1 && !is_capitalised(&name_of(&owner.segments[0].ident));
         let (colon, segments) =
-            (owner.leading_colon, owner.segments.iter().map(|segment| w.own(&segment.ident)));
-        let import = is_in_module.then(|| code!(w=> use #colon #(#segments)::* as _;));
+            (path.leading_colon, path.segments.iter().map(|segment| w.hygienic(&segment.ident)));
+        let import = needs_import.then(|| code!(w=> use #colon #(#segments)::* as _;));
         let refusal = w.refuse_if(
             &code!(w=> #value.and(#can_redirect.negate())),
             "`tail!` cannot eliminate this call by path on what may be a `dyn` receiver",

@@ -7,6 +7,7 @@ use syn::Index;
 use super::writer::CallWriter;
 use crate::emit::exits::Exit;
 use crate::emit::writer::code;
+use crate::plan::site::OnHazard;
 use crate::scan::Pointer;
 
 /// Statements for before the arguments are evaluated, and for after.
@@ -24,11 +25,10 @@ impl CallWriter<'_> {
         arguments: Option<&TokenStream>,
     ) -> Hazards {
         let (mut hazards, call) = (Hazards::default(), self.call);
-        // A local macro cannot name the body's variables.
-        if call.is_in_macro {
+        if self.site.on_hazard == OnHazard::Ignore {
             return hazards;
         }
-        let warns = !call.is_marked() && self.caller.is_some();
+        let warns = self.site.on_hazard == OnHazard::RefuseOrWarn;
         for (number, pointer) in call.pointers.iter().enumerate() {
             let (w, rt, index) =
                 (&self.w, &self.w.rt, Index { index: pointer.argument as u32, span: self.w.span });

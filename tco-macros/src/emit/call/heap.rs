@@ -5,7 +5,7 @@ use quote::quote;
 use syn::{ExprPath, PathArguments};
 
 use super::hazard::Hazards;
-use super::probe::beside_method;
+use super::probe::sibling_path;
 use super::writer::{CallWriter, Operands};
 use crate::emit::signature::FunctionWriter;
 use crate::emit::writer::code;
@@ -34,7 +34,7 @@ impl CallWriter<'_> {
                     .for_each(|segment| segment.arguments = PathArguments::None);
                 code!(w=> #companion::#name)
             }
-            Callee::Path(path, _) => beside_method(path, &quote!(#name)),
+            Callee::Path(path, _) => sibling_path(path, &quote!(#name)),
             _ => code!(w=> (#head).#name),
         };
         self.push_frame(plan, &code!(w=> #callee #turbofish(#(#arguments),*)))
@@ -53,13 +53,13 @@ impl CallWriter<'_> {
         let (Names { link, callee, .. }, parameters) = (&w.names, w.parameters(0..self.call.arity));
         let (owner, name, arity) = (
             target.owner_seen_from(caller.function),
-            self.call.name().map(|name| w.own(name)),
+            self.call.name().map(|name| w.hygienic(name)),
             w.arity(self.call.arity),
         );
         let (verdict, expected) =
             (w.names.numbered("is_member", plan.target), w.names.numbered("expected", plan.target));
-        let (done, other) =
-            (w.names.label("called", plan.target), w.names.label("other", plan.target));
+        let number = self.needs.fresh_number();
+        let (done, other) = (w.names.label("called", number), w.names.label("other", number));
         let is_own = std::ptr::eq(target, caller.function);
         let member = match is_own {
             true => self.link_own(),

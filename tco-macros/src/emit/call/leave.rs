@@ -1,4 +1,4 @@
-//! With the descriptor `call` in hand: round the loop, or out of the body.
+//! Writes the jump of an eliminated call, once it has a descriptor: round the loop, or out of the body.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -17,11 +17,11 @@ impl CallWriter<'_> {
         &self,
         plan: &LinkPlan,
         ready: &TokenStream,
-        guard: Option<TokenStream>,
+        test: Option<TokenStream>,
     ) -> TokenStream {
         let leaves_group =
             (!plan.only_if.is_empty()).then(|| probe::any_continues_chain(&self.w, &plan.only_if));
-        let conditions = leaves_group.into_iter().chain(guard);
+        let conditions = leaves_group.into_iter().chain(test);
         code!(self.w=> #ready #(.only_if(#conditions))*.__tco_route())
     }
 

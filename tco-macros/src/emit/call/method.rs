@@ -9,7 +9,7 @@ use crate::emit::writer::code;
 use crate::input::function::Receives;
 use crate::input::syntax::name_of;
 use crate::names::Names;
-use crate::plan::layout::Guard;
+use crate::plan::layout::OwnTest;
 use crate::plan::site::{Form, LinkPlan};
 
 impl CallWriter<'_> {
@@ -18,7 +18,7 @@ impl CallWriter<'_> {
         self.with_receiver_bound(operands, |this, operands| {
             let resolve = this.resolve(plan, &operands.dead_head);
             let is_own = plan.form == Form::MethodOfReceiver && plan.may_loop();
-            let not_shadowed = is_own.then(|| this.compile_time_guard()).flatten();
+            let not_shadowed = is_own.then(|| this.compile_time_test()).flatten();
             let confirm = this.keep_link_if_reached(&operands.dead_head, not_shadowed);
             let route = this.route(plan, &this.ready(&this.packed(plan.receives, operands)), None);
             let ((before, leave), call) = (this.leave(plan), &this.w.names.call);
@@ -84,10 +84,10 @@ impl CallWriter<'_> {
     }
 
     /// In a trait impl: `Yes` if no inherent method has the caller's name.
-    pub fn compile_time_guard(&mut self) -> Option<TokenStream> {
-        (self.guard() == Guard::NotShadowed).then(|| {
+    pub fn compile_time_test(&mut self) -> Option<TokenStream> {
+        (self.own_test() == OwnTest::NotShadowed).then(|| {
             let (own, rt, name) =
-                (self.own(), &self.w.rt, self.call.name().map(|name| self.w.own(name)));
+                (self.own(), &self.w.rt, self.call.name().map(|name| self.w.hygienic(name)));
             code!(self.w=> #rt::compare(&#own, &Self::#name).__tco_same())
         })
     }
@@ -165,11 +165,10 @@ impl CallWriter<'_> {
         let (w, rt, Names { link, written, stand_in, .. }) = (&self.w, &self.w.rt, &self.w.names);
         let (method, name, parameters) = (
             self.call.name(),
-            self.call.name().map(|name| w.own(name)),
+            self.call.name().map(|name| w.hygienic(name)),
             w.parameters(0..arguments.len()),
         );
-        let types: Vec<_> =
-            (0..arguments.len()).map(|index| w.names.numbered_type("A", index)).collect();
+        let types = w.type_parameters(arguments.len());
         code! {w=>
             (*#link.receiver_stand_in(#written, &{
                 #[derive(::core::clone::Clone, ::core::marker::Copy)]

@@ -17,6 +17,6 @@ mod self_loop;
 mod site;
 mod writer;
 
-pub use self::probe::{beside_method, by_twin, in_companion, trait_hash};
+pub use self::probe::{by_twin, in_companion, sibling_path, trait_hash};
 pub use self::self_loop::{next_arguments, round_of};
 pub use self::writer::{awaited, take_apart, CallWriter, Needs, Operands};

@@ -17,10 +17,12 @@ pub fn in_companion(w: &Writer, probe: &Probe, item: &TokenStream) -> TokenStrea
         // If the path is no type, or is a module without the item, `isize` is still the primitive
         // type. So the probe never fails, and a fallback trait answers.
         Probe::Import(path) => {
-            let (colon, segments) =
-                (path.leading_colon, path.segments.iter().map(|segment| w.own(&segment.ident)));
+            let (colon, segments) = (
+                path.leading_colon,
+                path.segments.iter().map(|segment| w.hygienic(&segment.ident)),
+            );
             // Importing a name that two macros have would be an error.
-            let only_macro = path.get_ident().map(|name| w.own(name)).into_iter();
+            let only_macro = path.get_ident().map(|name| w.hygienic(name)).into_iter();
             code! {w=> {
                 #(#[allow(unused_macros)] macro_rules! #only_macro { () => {}; })*
                 #[allow(deprecated)]
@@ -29,7 +31,7 @@ pub fn in_companion(w: &Writer, probe: &Probe, item: &TokenStream) -> TokenStrea
             }}
         }
         Probe::Lookup(name) | Probe::Sibling(name) => {
-            let name = w.own(name);
+            let name = w.hygienic(name);
             code!(w=> { enum #name {} { use self::*; #name::#item } })
         }
     }
@@ -42,7 +44,7 @@ fn in_companion_or_unmarked(w: &Writer, probe: &Probe, item: &Ident) -> TokenStr
 }
 
 /// The path with `item` in place of its last segment.
-pub fn beside_method(path: &ExprPath, item: &TokenStream) -> TokenStream {
+pub fn sibling_path(path: &ExprPath, item: &TokenStream) -> TokenStream {
     let mut owner = path.clone();
     owner.path.segments.pop();
     quote!(#owner #item)
@@ -66,11 +68,16 @@ pub fn with_fallback(w: &Writer, name: &Ident, value: &TokenStream) -> TokenStre
     })}
 }
 
+/// The marker of `Self::name`. It needs [`with_fallback`].
+pub fn sibling_marker(w: &Writer, name: Option<&Ident>) -> TokenStream {
+    let (rt, marker) = (&w.rt, w.names.hidden(Hidden::Marker, name));
+    code!(w=> #rt::infer(|| #rt::any::<&Self>().#marker()))
+}
+
 pub fn marker(w: &Writer, probe: &Probe) -> TokenStream {
     let rt = &w.rt;
     if let Probe::Sibling(name) = probe {
-        let marker = w.names.hidden(Hidden::Marker, Some(name));
-        return with_fallback(w, name, &code!(w=> #rt::infer(|| #rt::any::<&Self>().#marker())));
+        return with_fallback(w, name, &sibling_marker(w, Some(name)));
     }
     let marker = w.names.hidden(Hidden::Marker, None);
     let marker = in_companion_or_unmarked(w, probe, &marker);
@@ -88,8 +95,8 @@ pub fn finder(w: &Writer, probe: &Probe) -> TokenStream {
 
 /// The way by the twin that `finder` finds, or `Plain`.
 pub fn by_twin(w: &Writer, finder: &TokenStream) -> TokenStream {
-    let (rt, slot) = (&w.rt, &w.names.slot);
-    code!(w=> ({ let mut #slot = #rt::empty_slot(); (#finder)(&mut #slot); #slot }))
+    let (rt, found) = (&w.rt, &w.names.found);
+    code!(w=> ({ let mut #found = #rt::nothing_found(); (#finder)(&mut #found); #found }))
 }
 
 pub fn any_continues_chain(w: &Writer, probes: &[Probe]) -> TokenStream {
@@ -97,9 +104,9 @@ pub fn any_continues_chain(w: &Writer, probes: &[Probe]) -> TokenStream {
     code!(w=> #rt::No #(.or(#markers.continues_chain()))*)
 }
 
-/// A trait's name as a marker holds it. Zero is for no trait.
+/// A trait's name as a marker holds it.
 pub fn trait_hash(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     last_name(path).hash(&mut hasher);
-    hasher.finish() | 1
+    hasher.finish()
 }

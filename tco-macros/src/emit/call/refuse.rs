@@ -13,7 +13,7 @@ use crate::plan::site::{Question, Refusal};
 
 impl CallWriter<'_> {
     /// A statement that fails to compile if the answer is yes. It may also change the head of `operands`.
-    pub fn check(
+    pub fn refusal(
         &mut self,
         caller: &FunctionWriter,
         (question, refusal): &(Question, Refusal),
@@ -28,7 +28,7 @@ impl CallWriter<'_> {
             }
             Question::NotShadowed(name) => {
                 let (in_trait, name) =
-                    (caller.path_in(caller.function.trait_path(), name), w.own(name));
+                    (caller.path_in(caller.function.trait_path(), name), w.hygienic(name));
                 code!(w=> #rt::compare(&#in_trait, &Self::#name).__tco_same())
             }
             Question::PathIsOwn => {
@@ -72,7 +72,7 @@ impl CallWriter<'_> {
             &w.names.written,
         );
         let also = std::ptr::eq(target, caller.function)
-            .then(|| self.compile_time_guard())
+            .then(|| self.compile_time_test())
             .flatten()
             .into_iter();
         code!(w=> { let #written = #rt::Witness::unknown(); #reaches #(.and(#also))* })

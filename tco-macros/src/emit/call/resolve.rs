@@ -114,9 +114,8 @@ impl CallWriter<'_> {
 
     /// `No` if `Self::name` is an annotated function without `self`. It needs `probe::with_fallback`.
     pub fn is_method_of_self(&self) -> TokenStream {
-        let (w, rt) = (&self.w, &self.w.rt);
-        let marker = w.names.hidden(Hidden::Marker, self.call.name());
-        code!(w=> #rt::infer(|| #rt::any::<&Self>().#marker()).receives().is_method())
+        let marker = probe::sibling_marker(&self.w, self.call.name());
+        code!(self.w=> #marker.receives().is_method())
     }
 
     fn link_provided(&mut self, probe: &Probe) -> TokenStream {

@@ -25,7 +25,7 @@ impl CallWriter<'_> {
         let (w, rt, Names { walk, value, fallback, stand_in, .. }) =
             (&self.w, &self.w.rt, &self.w.names);
         let (name, goal) =
-            (self.call.name().map(|name| w.own(name)), goal.into_iter().collect::<Vec<_>>());
+            (self.call.name().map(|name| w.hygienic(name)), goal.into_iter().collect::<Vec<_>>());
         let step = code! {w=>
             #(let #walk = #walk.unless(#walk.__tco_sample(#stand_in).0.#goal()).__tco_search_on();)*
             let (mut #value, #walk) = #walk.__tco_sample(#stand_in);

@@ -41,13 +41,13 @@ impl CallWriter<'_> {
     ) -> TokenStream {
         let is_method = self.call.is_method();
         arguments.splice(..0, is_method.then(|| head.clone()));
-        let (assign, guard) = (self.assign(caller, &arguments, None), self.run_time_guard());
+        let (assign, test) = (self.assign(caller, &arguments, None), self.run_time_test());
         let (w, Names { again, returns, .. }) = (&self.w, &self.w.names);
-        if let Some(guard) = guard {
+        if let Some(test) = test {
             let (mut arguments, dead_head) = (next_arguments(caller), TokenStream::new());
             let head = if is_method { arguments.remove(0) } else { head };
             let ordinary = self.ordinary(self.written(&Operands { head, dead_head, arguments }));
-            return code!(w=> ({ #assign if #guard { break #again; } #ordinary }));
+            return code!(w=> ({ #assign if #test { break #again; } #ordinary }));
         }
         match caller.function.is_const() {
             // A path that skips the jump would have to drop the arguments, which a `const fn` cannot.
@@ -110,7 +110,7 @@ impl CallWriter<'_> {
         self.needs.pack = true;
         let (w, rt, next) = (self.w.clone(), self.w.rt.clone(), next_arguments(caller));
         let (Names { next_round, pack, .. }, name) =
-            (&w.names, self.call.name().map(|name| w.own(name)));
+            (&w.names, self.call.name().map(|name| w.hygienic(name)));
         let is_eliminated = is_eliminated.unwrap_or_else(|| code!(w=> #rt::Yes));
         let Hazards { before, after } =
             self.hazards(&is_eliminated, Some(&code!(w=> (#(#next,)*))));

@@ -1,4 +1,4 @@
-//! Puts a call together: its checks, its calls to heap frames, and its jump.
+//! Puts a call together: its refusals, its calls to heap frames, and its jump.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,15 +13,15 @@ impl CallWriter<'_> {
     pub fn site(mut self, mut copies: Vec<Operands>) -> TokenStream {
         let (w, site, mut operands) = (self.w.clone(), self.site, copies.remove(0));
         // The user's import of `tail!` still counts as used.
-        let mut checks: TokenStream =
+        let mut before: TokenStream =
             self.call.tail_macro.iter().map(|path| quote!(#path!(@ordinary);)).collect();
         let Some(caller) = self.caller else {
             // With the fallbacks in scope, no trait of the user's can answer a probe in their place.
             let (rt, jump) = (&w.rt, self.jump(operands, &mut copies));
             return code!(w=> ({ use #rt::fallback::*; #jump; }));
         };
-        for check in &site.checks {
-            checks.extend(self.check(caller, check, &mut operands));
+        for refusal in &site.refusals {
+            before.extend(self.refusal(caller, refusal, &mut operands));
         }
         let returns = &w.names.returns;
         let mut value = match (site.heap.first().filter(|call| call.is_certain), &site.jump) {
@@ -38,10 +38,10 @@ impl CallWriter<'_> {
         for (member, operands) in site.heap.iter().zip(&copies) {
             value = self.heap_call_if_reached(caller, member, operands, &value);
         }
-        if checks.is_empty() {
+        if before.is_empty() {
             value
         } else {
-            code!(w=> ({ #checks #value }))
+            code!(w=> ({ #before #value }))
         }
     }
 
@@ -66,23 +66,23 @@ impl CallWriter<'_> {
     ) -> TokenStream {
         let (w, rt) = (self.w.clone(), self.w.rt.clone());
         let Names { is_eliminated, returning, .. } = &w.names;
-        let (eliminated, guard) = if link.form == Form::Function {
+        let (eliminated, test) = if link.form == Form::Function {
             // It has a value only if the callee proves at run time to be another function.
             let value = self.function_form(link, operands);
             (code!(w=> break #returning #value;), None)
         } else {
-            (self.method_form(link, operands), self.run_time_guard())
+            (self.method_form(link, operands), self.run_time_test())
         };
         // An `async fn` must not hold a future of its own, even on a path that never runs.
-        let is_dead = guard.is_none() && self.call.awaited.is_some();
+        let is_dead = test.is_none() && self.call.awaited.is_some();
         let gate = is_dead.then(|| {
             w.quietly(&code!(w=> #rt::Witness::of(&#is_eliminated.value().negate()).gate();))
         });
-        let (guard, ordinary) = (guard.into_iter(), self.ordinary(self.written(written)));
+        let (test, ordinary) = (test.into_iter(), self.ordinary(self.written(written)));
         code! {w=> ({
             let #is_eliminated = #rt::Witness::unknown();
             #[allow(unreachable_code, clippy::diverging_sub_expression)]
-            if #is_eliminated.holds() #(&& #guard)* {
+            if #is_eliminated.holds() #(&& #test)* {
                 #is_eliminated.gate();
                 #eliminated
             }

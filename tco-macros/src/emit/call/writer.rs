@@ -1,4 +1,4 @@
-//! What the code for one call is made from, and what it needs from the frame around the body.
+//! What the code for one call is made from, and what it needs from the code around the body.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -8,7 +8,7 @@ use crate::emit::exits::{Exit, Exits};
 use crate::emit::signature::FunctionWriter;
 use crate::emit::writer::{code, Writer};
 use crate::input::syntax::bare;
-use crate::plan::layout::Guard;
+use crate::plan::layout::OwnTest;
 use crate::plan::site::Site;
 use crate::scan::{Awaited, Call, Position};
 
@@ -27,7 +27,15 @@ pub struct Needs {
     pub late_checks: TokenStream,
     /// What goes just before the body, with every label in scope.
     pub local_macros: TokenStream,
-    pub sealed_calls: usize,
+    pub numbers_taken: usize,
+}
+
+impl Needs {
+    /// For a name that must differ from those of the calls around it.
+    pub fn fresh_number(&mut self) -> usize {
+        self.numbers_taken += 1;
+        self.numbers_taken
+    }
 }
 
 /// One copy of the user's expressions in a call.
@@ -100,21 +108,22 @@ impl CallWriter<'_> {
 
     /// The value of an ordinary call. A future that may be the function's own needs a box.
     pub fn ordinary(&self, value: TokenStream) -> TokenStream {
-        let (rt, may_be_own) =
-            (&self.w.rt, self.site.may_loop() && self.guard() == Guard::InThisImpl);
-        let needs_box =
-            may_be_own && self.call.awaited.as_ref().is_some_and(|awaited| awaited.boxed.is_none());
+        let is_bare = self.call.awaited.as_ref().is_some_and(|awaited| awaited.boxed.is_none());
+        let (rt, needs_box) = (&self.w.rt, is_bare && self.is_tested_at_run_time());
         awaited(self.call, if needs_box { code!(self.w=> #rt::boxed(#value)) } else { value })
     }
 
-    pub fn guard(&self) -> Guard {
-        self.caller.map_or(Guard::None, |caller| caller.layout().guard)
+    pub fn own_test(&self) -> OwnTest {
+        self.caller.map_or(OwnTest::None, |caller| caller.layout().own_test)
+    }
+
+    fn is_tested_at_run_time(&self) -> bool {
+        self.site.may_loop() && self.own_test() == OwnTest::InThisImpl
     }
 
     /// The condition under which a self call is one, if only the optimiser can settle it.
-    pub fn run_time_guard(&mut self) -> Option<TokenStream> {
-        let applies = self.site.may_loop() && self.guard() == Guard::InThisImpl;
-        applies.then(|| {
+    pub fn run_time_test(&mut self) -> Option<TokenStream> {
+        self.is_tested_at_run_time().then(|| {
             let (own, rt) = (self.own(), &self.w.rt);
             code!(self.w=> #rt::is_in_this_impl(#own, || ()))
         })

@@ -1,14 +1,10 @@
-//! What the plan of any tail call starts from.
+//! What the planners of tail calls share: an empty link, the member that a call goes to, and its form.
 
 use crate::input::function::{Function, Home};
 use crate::input::syntax::same_tokens;
 use crate::plan::graph::{Certainty, Context, Edge};
 use crate::plan::site::{Form, LinkPlan, Otherwise};
 use crate::scan::Call;
-
-pub fn makes_descriptors(function: &Function) -> bool {
-    !function.options.local && function.twin_obstacle().is_none()
-}
 
 pub fn ordinary_link(call: &Call) -> LinkPlan {
     LinkPlan {

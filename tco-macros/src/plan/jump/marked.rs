@@ -3,19 +3,19 @@
 use syn::{Path, PathArguments, Type, TypeParamBound};
 
 use crate::input::function::MAX_ARGUMENTS;
-use crate::input::syntax::bare_type;
+use crate::input::syntax::{bare_type, is_capitalised, name_of};
 use crate::plan::callee::{self, qualifier, Qualifier};
 use crate::plan::graph::Context;
-use crate::plan::site::{Form, Jump, LinkPlan, Otherwise, Probe, Site, Way};
+use crate::plan::site::{Form, Jump, LinkPlan, Otherwise, Owner, Probe, Site, Way};
 use crate::scan::{Call, Callee};
 
-use super::link::{form, makes_descriptors, member, ordinary_link};
+use super::link::{form, member, ordinary_link};
 use super::own::add_own_way;
 
 pub fn marked(context: Context, may_be_own: bool) -> Result<LinkPlan, String> {
     let Context { function, call, .. } = context;
     let mut link = ordinary_link(call);
-    if !makes_descriptors(function) && may_be_own {
+    if !function.makes_descriptors() && may_be_own {
         link.otherwise = Otherwise::Refused;
         add_own_way(context, &mut link);
         return Ok(link);
@@ -31,7 +31,7 @@ pub fn marked(context: Context, may_be_own: bool) -> Result<LinkPlan, String> {
 }
 
 /// Plans a `tail!` in a macro.
-pub fn marked_call(call: &Call) -> Result<Site, String> {
+pub fn tail_in_macro(call: &Call) -> Result<Site, String> {
     let form = if call.is_method() { Form::MethodOfReceiver } else { Form::Function };
     let link = marked_link(call, callee::probe(None, call, false), false, form)?;
     Ok(Site { jump: Jump::Link(link), sampling: callee::sampling(None, call), ..Site::default() })
@@ -51,7 +51,7 @@ fn marked_link(
     let link = LinkPlan {
         form,
         otherwise: Otherwise::Unreachable,
-        owner: owner_in_path(call),
+        owner: owner_in_path(call).map(owner),
         ..ordinary_link(call)
     };
     if call.is_method() && !call.on_self {
@@ -65,6 +65,15 @@ fn marked_link(
     ];
     let form = if form == Form::MethodOfReceiver { Form::MethodOfSelf } else { form };
     Ok(LinkPlan { form, ways: ways.into_iter().flatten().collect(), ..link })
+}
+
+fn owner(path: Path) -> Owner {
+    let segments = &path.segments;
+    Owner {
+        picks_instance: segments.iter().any(|segment| !segment.arguments.is_none()),
+        needs_import: segments.len() > 1 && !is_capitalised(&name_of(&segments[0].ident)),
+        path,
+    }
 }
 
 fn owner_in_path(call: &Call) -> Option<Path> {

@@ -15,7 +15,7 @@ use crate::scan::{Call, Callee};
 
 use self::link::{form, ordinary_link};
 use self::marked::marked;
-pub use self::marked::marked_call;
+pub use self::marked::tail_in_macro;
 use self::other::other_call;
 use self::own::{add_own_way, self_call, SelfCall};
 
@@ -53,7 +53,7 @@ pub fn site(context: Context, probes_types: bool) -> Result<Site, String> {
         }
     };
     if !call.is_marked() {
-        site.checks.extend(refuse::closes_cycle(context));
+        site.refusals.extend(refuse::closes_cycle(context));
     }
     Ok(site)
 }

@@ -3,11 +3,11 @@
 use crate::input::function::{Function, MAX_ARGUMENTS};
 use crate::input::syntax::{is_capitalised, name_of, same_tokens};
 use crate::plan::callee::{self, qualifier, IsSelf, Qualifier};
-use crate::plan::graph::{can_name_impl, Context, Edge, Exits};
+use crate::plan::graph::{can_name_impl, Context, Departures, Edge};
 use crate::plan::site::{Form, LinkPlan, Probe, Question, Refusal, Site, Way};
 use crate::scan::{Call, Callee};
 
-use super::link::{makes_descriptors, member};
+use super::link::member;
 
 const AS_ORDINARY: &str =
     "to make an ordinary call, bind its result first: `let result = ..; result`";
@@ -21,7 +21,7 @@ pub fn other_call(context: Context, link: &mut LinkPlan, site: &mut Site) -> Res
     };
     let has_own_name = callee::is_self(function, call) != IsSelf::No;
     let is_other_instance = function.is_free() || call.turbofish().is_some() && !call.is_method();
-    if has_own_name && !(is_other_instance && makes_descriptors(function)) {
+    if has_own_name && !(is_other_instance && function.makes_descriptors()) {
         return Ok(());
     }
     if let Some(kind) = function.twin_obstacle() {
@@ -30,10 +30,10 @@ pub fn other_call(context: Context, link: &mut LinkPlan, site: &mut Site) -> Res
     let only_if = match member
         .filter(|edge| !graph.is_on_cycle(edge) && !may_be_dispatched_to(context, edge))
     {
-        Some(edge) => match graph.exits(edge.target, function) {
-            Exits::Named(exits) if exits.is_empty() => return Ok(()),
-            Exits::Named(exits) => exits,
-            Exits::Unknown => Vec::new(),
+        Some(edge) => match graph.departures(edge.target, function) {
+            Departures::Named(departures) if departures.is_empty() => return Ok(()),
+            Departures::Named(departures) => departures,
+            Departures::Unknown => Vec::new(),
         },
         None => Vec::new(),
     };
@@ -50,7 +50,7 @@ pub fn other_call(context: Context, link: &mut LinkPlan, site: &mut Site) -> Res
         return Err(format!("{}; {WRITE_TAIL}", only_with_tail(call)));
     } else if is_out_of_reach || has_method_turbofish {
         let probes = if only_if.is_empty() { vec![probe] } else { only_if };
-        site.checks.push((Question::AnyContinuesChain(probes), needs_tail(call, WRITE_TAIL)));
+        site.refusals.push((Question::AnyContinuesChain(probes), needs_tail(call, WRITE_TAIL)));
         return Ok(());
     }
     link.only_if = only_if;
@@ -102,7 +102,7 @@ fn unseen_trait_method(context: Context, probe: Probe, link: &mut LinkPlan, site
     // Outside the trait's impl, `self.method(..)` is too likely to be an inherent namesake.
     if call.is_method() && function.trait_path().is_none() {
         let advice = format!("it is a trait's method, so {WRITE_TAIL}");
-        site.checks.push((Question::IsTraitMethod(probe), needs_tail(call, &advice)));
+        site.refusals.push((Question::IsTraitMethod(probe), needs_tail(call, &advice)));
     } else {
         link.ways.push(Way::Provided(probe));
     }
@@ -135,14 +135,14 @@ fn refuse_chain(context: Context, kind: &str, probe: Probe, site: &mut Site) -> 
         Some(edge) => {
             let is_recursive =
                 graph.cycle(edge, |edge| edge.is_tail && edge.is_by_name()).is_some();
-            match graph.exits(edge.target, function) {
-                Exits::Named(exits) if !is_recursive => exits,
+            match graph.departures(edge.target, function) {
+                Departures::Named(departures) if !is_recursive => departures,
                 _ => return Err(format!("{problem}; {advice}")),
             }
         }
     };
     if !probes.is_empty() {
-        site.checks.push((Question::AnyContinuesChain(probes), Refusal { problem, advice }));
+        site.refusals.push((Question::AnyContinuesChain(probes), Refusal { problem, advice }));
     }
     Ok(())
 }

@@ -6,8 +6,6 @@ use crate::plan::graph::Context;
 use crate::plan::refuse;
 use crate::plan::site::{Form, Jump, LinkPlan, Refusal, Site, Way};
 
-use super::link::makes_descriptors;
-
 pub enum SelfCall {
     No,
     /// The types will tell.
@@ -24,7 +22,7 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
             !call.has_hidden_generics && callee::repeats_generics(function, turbofish)
         }
         // Inference may pick other types. A loop would then be a type error, so avoid it if we can.
-        None => !(function.is_generic() && function.is_free() && makes_descriptors(function)),
+        None => !(function.is_generic() && function.is_free() && function.makes_descriptors()),
     };
     let cannot_be_compared = call.arity > MAX_ARGUMENTS
         || match call.is_method() {
@@ -41,7 +39,7 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
             SelfCall::Certain(Jump::Loop)
         }
         IsSelf::UnlessHidden if keeps_generics && function.twin_obstacle().is_some() => {
-            site.checks.push(refuse::hidden_by_macro(function));
+            site.refusals.push(refuse::hidden_by_macro(function));
             SelfCall::Certain(Jump::Loop)
         }
         IsSelf::UnlessHidden if keeps_generics => SelfCall::MaybeHidden,
@@ -49,7 +47,7 @@ pub fn self_call(context: Context, site: &mut Site) -> SelfCall {
             let problem =
                 format!("this call to `{}` cannot be eliminated as it is written", function.name);
             let refusal = Refusal { problem, advice: refuse::write_by_path(function) };
-            site.checks.extend(
+            site.refusals.extend(
                 refuse::self_question(context)
                     .filter(|_| !call.is_marked())
                     .map(|question| (question, refusal)),

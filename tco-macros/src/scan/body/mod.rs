@@ -34,7 +34,7 @@ pub fn survey(function: &Function, errors: &mut Vec<Error>) -> Survey {
 }
 
 /// The call of a `tail!` in a macro, which knows nothing of the function around it.
-pub fn marked_call(written: &Expr) -> syn::Result<(Call, Expr)> {
+pub fn tail_in_macro(written: &Expr) -> syn::Result<(Call, Expr)> {
     let expr = bare(written).clone();
     let call = Scanner::new(None, &mut Vec::new()).describe(&expr, Position::Tail);
     Ok((call.ok_or_else(|| Error::new_spanned(written, ONE_CALL))?, expr))

@@ -1,6 +1,6 @@
 #![allow(non_camel_case_types)]
 
-use tco::__private::Slot;
+use tco::__private::FoundTwin;
 use tco::{Handler, handler};
 
 fn plain() {}
@@ -8,7 +8,7 @@ fn plain() {}
 enum plain {}
 
 impl plain {
-    fn __tco_find(_: &mut Slot<u8, ()>) {}
+    fn __tco_find(_: &mut FoundTwin<u8, ()>) {}
 }
 
 // Its result would choose the handler's twin.
@@ -16,7 +16,7 @@ trait Forged: Sized {
     fn address<F>(self, _: F, _: F) {}
 }
 
-impl Forged for Slot<u8, ()> {}
+impl Forged for FoundTwin<u8, ()> {}
 
 const PLAIN: Handler<fn()> = handler!(plain);
 
