@@ -72,7 +72,7 @@ impl Fillable for Plain {
 
 /// The site calls the finder itself. Called from here, finders on a cycle would have the compiler
 /// instantiate this function within itself, up to its recursion limit.
-#[inline]
+#[inline(always)]
 pub fn nothing_found<T: Fillable>() -> T {
     T::EMPTY
 }
