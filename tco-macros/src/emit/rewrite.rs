@@ -10,7 +10,8 @@ use syn::{Attribute, Block, Expr, ExprBreak, ExprMacro, Macro, StmtMacro, Token}
 use super::call::{self, CallWriter, Needs, Operands};
 use super::signature::FunctionWriter;
 use super::writer::code;
-use crate::scan::take_tag;
+use crate::input::syntax::{bare, last_name, mentions};
+use crate::scan::{take_tag, Call};
 
 pub fn body(f: &FunctionWriter, mut block: Block, needs: &mut Needs) -> Block {
     Rewriter { f, needs, is_in_dead_copy: false, rewritten: 0 }.visit_block_mut(&mut block);
@@ -101,13 +102,13 @@ impl Rewriter<'_> {
             self.sealed(index, &head, &arguments)
         } else {
             let mut operands: Vec<_> = std::iter::once(head).chain(arguments).collect();
-            let mut bind = |&number: &usize| {
+            let bound = if site.binds_operands { bindable(call, &operands) } else { Vec::new() };
+            let bind = |number: usize| {
                 let variable = writer.names.numbered("operand", number).into_token_stream();
                 let operand = replace(&mut operands[number], Expr::Verbatim(variable.clone()));
                 (variable, self.rewritten(&operand))
             };
-            let (variables, values): (Vec<_>, Vec<_>) =
-                site.bound_operands.iter().map(&mut bind).unzip();
+            let (variables, values): (Vec<_>, Vec<_>) = bound.into_iter().map(bind).unzip();
             let copies = (0..site.copies()).map(|_| self.operands(index, &operands)).collect();
             let site =
                 CallWriter { w: writer.clone(), call, site, caller: Some(f), needs: self.needs }
@@ -170,5 +171,25 @@ impl Rewriter<'_> {
             macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }
         });
         quote_spanned!(span=> #name!(#((#values)),*))
+    }
+}
+
+/// The numbers of the operands that can be evaluated ahead of the call. The callee or the receiver is
+/// number 0. This prints operands, so asking it of every call in the scan would be quadratic in a nest.
+fn bindable(call: &Call, operands: &[Expr]) -> Vec<usize> {
+    let is_place = call.receiver().is_none_or(|receiver| !receiver.is_computed);
+    let numbers = usize::from(is_place)..operands.len();
+    numbers.filter(|&at| must_bind(&operands[at], &operands[at + 1..])).collect()
+}
+
+/// A path or a closure stays in the call, to reborrow or to infer, unless a `later` operand could
+/// change the value that it takes.
+fn must_bind(operand: &Expr, later: &[Expr]) -> bool {
+    let is_evaluated = |operand: &&Expr| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_));
+    let mut later = later.iter().filter(is_evaluated);
+    match bare(operand) {
+        Expr::Path(path) => later.any(|other| mentions(other, &last_name(&path.path))),
+        Expr::Closure(closure) => closure.capture.is_some() && later.next().is_some(),
+        _ => true,
     }
 }

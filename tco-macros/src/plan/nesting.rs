@@ -12,9 +12,7 @@ pub fn bind_operands(calls: &[Call], sites: &mut [Site]) {
     // A call is numbered before those in its operands.
     for (index, site) in sites.iter_mut().enumerate().rev() {
         let copies = site.copies() > 1;
-        if copies && levels_below[index] >= 2 {
-            site.bound_operands.clone_from(&calls[index].evaluated);
-        }
+        site.binds_operands = copies && levels_below[index] >= 2;
         if let Some(parent) = calls[index].parent {
             levels_below[parent] =
                 levels_below[parent].max(levels_below[index] + usize::from(copies));

@@ -178,8 +178,8 @@ pub struct Site {
     pub jump: Jump,
     pub sampling: Sampling,
     pub on_hazard: OnHazard,
-    /// The operands that are evaluated before anything is decided; see `plan::nesting`.
-    pub bound_operands: Vec<usize>,
+    /// Whether the operands are evaluated before anything is decided; see `plan::nesting`.
+    pub binds_operands: bool,
 }
 
 impl Site {

@@ -69,8 +69,6 @@ pub struct Call {
     pub may_be_hidden: bool,
     /// Whether an item in the body has the name of one of the function's generic parameters.
     pub has_hidden_generics: bool,
-    /// The operands that can be evaluated ahead of the call. The callee or the receiver is number 0.
-    pub evaluated: Vec<usize>,
     /// Whether an argument is written with `&`.
     pub lends: bool,
     /// Whether an argument may make a temporary that an ordinary call would drop after a local.
@@ -98,7 +96,6 @@ impl Call {
             is_in_tokens: false,
             may_be_hidden: false,
             has_hidden_generics: false,
-            evaluated: Vec::new(),
             lends: false,
             has_late_temporaries: false,
             guards: Vec::new(),

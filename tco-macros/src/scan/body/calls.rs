@@ -6,7 +6,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Path};
 
 use crate::input::options::Mode;
-use crate::input::syntax::{bare, last_name, mentions, name_of, variable};
+use crate::input::syntax::{bare, last_name, name_of, variable};
 use crate::scan::call::{Awaited, Call, Callee, Position, AS_VALUE};
 use crate::scan::pointers;
 use crate::scan::receiver::Receiver;
@@ -89,11 +89,7 @@ impl Scanner<'_> {
         let (arguments, receivers): (Vec<_>, _) =
             (arguments.iter().collect(), usize::from(matches!(expr, Expr::MethodCall(_))));
         let ends = (first_span(expr), parentheses.span.close());
-        let is_computed = matches!(callee, Callee::Method { receiver, .. } if receiver.is_computed);
-        let must_bind = |at: &usize| must_bind(arguments[at - 1], &arguments[*at..]);
-        let evaluated = (1..=arguments.len()).filter(must_bind);
         Some(Call {
-            evaluated: is_computed.then_some(0).into_iter().chain(evaluated).collect(),
             on_self: first.and_then(variable).is_some_and(|name| name == "self"),
             lends: arguments.iter().any(|argument| matches!(bare(argument), Expr::Reference(_))),
             has_late_temporaries: position.is_tail()
@@ -154,18 +150,6 @@ impl Scanner<'_> {
             (true, Some(_)) => self.scope.lookup(&last_name(&path.path)),
         };
         Callee::Path(path.clone(), binding)
-    }
-}
-
-/// A path or a closure stays in the call, to reborrow or to infer, unless a `later` operand could
-/// change the value that it takes.
-fn must_bind(operand: &Expr, later: &[&Expr]) -> bool {
-    let is_evaluated = |operand: &&Expr| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_));
-    let mut later = later.iter().copied().filter(is_evaluated);
-    match bare(operand) {
-        Expr::Path(path) => later.any(|other| mentions(other, &last_name(&path.path))),
-        Expr::Closure(closure) => closure.capture.is_some() && later.next().is_some(),
-        _ => true,
     }
 }
 
