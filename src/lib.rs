@@ -209,11 +209,7 @@ pub use variant::tco;
 
 #[doc(hidden)]
 pub mod __private {
-    #[cfg(feature = "std")]
-    pub use tco_macros::handler;
-    #[cfg(not(feature = "std"))]
-    pub use tco_macros::handler_without_std as handler;
-    pub use tco_macros::{__tco_beside, tail_in_macro};
+    pub use tco_macros::{handler, tail_in_macro};
     pub use tco_runtime::__private::*;
 }
 

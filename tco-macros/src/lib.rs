@@ -1,9 +1,10 @@
 //! The macros of the `tco` crate. Depend on `tco`, which re-exports and documents them.
 //!
-//! An item passes through four stages, once each: `input` models its functions, `scan` finds their
-//! calls, `plan` decides what happens to each, and `emit` writes the code. `docs/how-it-works.md`
-//! has the glossary.
+//! An item passes through five stages: `input` models its functions, `scan` finds their calls,
+//! `plan` picks a route for each, `alive` finds what an eliminated call would drop, and `emit` writes
+//! the code. `docs/how-it-works.md` has the glossary.
 
+mod alive;
 mod emit;
 mod expand;
 mod input;
@@ -14,6 +15,7 @@ mod proportion;
 mod scan;
 #[cfg(test)]
 mod snapshot;
+mod syntax;
 
 use proc_macro::TokenStream;
 
@@ -36,11 +38,6 @@ pub fn tco_without_alloc(options: TokenStream, item: TokenStream) -> TokenStream
     expand::attribute(Stack::Fixed, options.into(), item.into()).into()
 }
 
-#[proc_macro_attribute]
-pub fn __tco_beside(name_and_items: TokenStream, item: TokenStream) -> TokenStream {
-    expand::beside(name_and_items.into(), item.into()).into()
-}
-
 #[proc_macro]
 pub fn tail(call: TokenStream) -> TokenStream {
     expand::tail(call.into()).into()
@@ -48,15 +45,10 @@ pub fn tail(call: TokenStream) -> TokenStream {
 
 #[proc_macro]
 pub fn tail_in_macro(input: TokenStream) -> TokenStream {
-    expand::tail_in_macro(input.into()).into()
+    emit::in_macro::expand(input.into()).into()
 }
 
 #[proc_macro]
 pub fn handler(input: TokenStream) -> TokenStream {
-    expand::handler(input.into(), true).into()
-}
-
-#[proc_macro]
-pub fn handler_without_std(input: TokenStream) -> TokenStream {
-    expand::handler(input.into(), false).into()
+    emit::handler::expand(input.into()).into()
 }

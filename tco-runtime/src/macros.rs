@@ -10,10 +10,3 @@ macro_rules! __in_an_impl_put_tco_on_the_impl_block {
         $($rest)*
     };
 }
-
-/// `impl Future` as this crate's edition reads it, capturing every lifetime in the signature.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __future_of {
-    ($output:ty) => { impl ::core::future::Future<Output = $output> };
-}

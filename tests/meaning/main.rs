@@ -8,7 +8,6 @@ mod conditions;
 mod const_methods;
 mod drop_impls;
 mod dyn_by_path;
-mod edition_2015;
 mod fragments;
 mod glob_imports;
 mod harmless_pointers;

@@ -1,122 +1,137 @@
-//! The labelled blocks through which descriptors leave a body.
+//! How a tail call to another function leaves the body.
 //!
-//! Each descriptor has its own type, so it is best off with its own block. But the blocks nest, and
-//! the compiler's parser overflows on a thousand, so later descriptors share a block through an enum.
+//! It breaks out of a block that holds the parameters, which drops them and the locals. Each call has
+//! a type of its own, so each has an *exit* of its own.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::Lifetime;
 
-use super::writer::{code, Writer};
+use super::Writer;
+use crate::names::{self, code};
 
-/// How many descriptors the block `number` takes. To check an enum takes time in the square of its
-/// variants, so it has few until the blocks are many.
-fn capacity(number: usize) -> usize {
-    match number {
-        ..16 => 1,
-        _ => (number / 16).max(8),
-    }
+/// Blocks for so many calls can nest without exhausting the compiler's own stack.
+const MOST_BLOCKS: usize = 64;
+
+/// What an exit carries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Carries {
+    Call,
+    /// The body of a heap frame.
+    Frame,
 }
 
-/// For each block, the number of descriptors if it is shared.
-#[derive(Default)]
-pub struct Exits(Vec<Option<usize>>);
-
-/// A block's label, and the variable outside it that takes the descriptor. A value given to `break`
-/// would leak if a local's destructor panicked.
-#[derive(Clone)]
-pub struct Exit {
-    pub variable: Ident,
-    pub label: Lifetime,
-}
-
-impl Exit {
-    fn numbered(w: &Writer, number: usize) -> Self {
-        Exit { variable: w.names.next_call(number), label: w.names.label("exit", number) }
-    }
-
-    /// The exit that only a borrow takes, to show that it is not of a local.
-    pub fn for_borrows(w: &Writer) -> Self {
-        Exit { variable: w.names.escaped.clone(), label: w.names.escaping.clone() }
-    }
-
-    pub fn take(&self, w: &Writer, call: &TokenStream) -> TokenStream {
-        let Exit { variable, label } = self;
-        let call = w.with_hint(call);
-        code!(w=> #variable = #call; break #label;)
-    }
+pub struct Exits {
+    /// Whether the body runs as an async block, out of which only a variable can carry a call.
+    pub is_polled: bool,
+    is_in_macro: bool,
+    exits: Vec<Carries>,
 }
 
 impl Exits {
-    pub fn unshared(&mut self, w: &Writer) -> Exit {
-        self.0.push(None);
-        Exit::numbered(w, self.0.len() - 1)
+    pub fn new(is_polled: bool) -> Self {
+        Exits { is_polled, is_in_macro: false, exits: Vec::new() }
     }
 
-    /// Statements that leave the body with `call`.
-    pub fn leave(&mut self, w: &Writer, call: &TokenStream) -> TokenStream {
-        let blocks = self.0.len();
-        let (number, index) = match self.0.last_mut() {
-            _ if capacity(blocks) == 1 => return self.unshared(w).take(w, call),
-            Some(Some(count)) if *count < capacity(blocks) => {
-                (blocks - 1, std::mem::replace(count, *count + 1))
-            }
-            _ => {
-                self.0.push(Some(1));
-                (blocks, 0)
-            }
-        };
-        let (choice, variant) =
-            (w.names.numbered_type("Exit", number), w.names.numbered_type("Call", index));
-        Exit::numbered(w, number).take(w, &code!(w=> #choice::#variant(#call)))
+    pub fn is_relay(&self) -> bool {
+        self.exits.len() == 1
     }
 
-    pub fn variables(&self, w: &Writer) -> Vec<Ident> {
-        (0..self.0.len()).map(|number| Exit::numbered(w, number).variable).collect()
+    /// Whether this exit's call waits in a variable, and is not the value of its block.
+    fn waits(&self, number: usize) -> bool {
+        self.is_polled || number >= MOST_BLOCKS || self.is_in_macro && number == 0
     }
 
-    /// Puts the blocks around `inner`, each followed by what `after` gives for its number.
-    pub fn surround(
-        &self,
-        w: &Writer,
-        inner: TokenStream,
-        after: impl Fn(usize) -> TokenStream,
-    ) -> TokenStream {
-        (0..self.0.len()).fold(inner, |inner, number| {
-            let (Exit { variable, label }, after) = (Exit::numbered(w, number), after(number));
-            code!(w=> let mut #variable; #label: { #inner } #[allow(unreachable_code)] { #after })
-        })
+    fn block_of(&self, number: usize) -> usize {
+        if number < MOST_BLOCKS { number } else { MOST_BLOCKS + number % MOST_BLOCKS }
     }
 
-    /// The enums of the shared blocks.
-    pub fn declarations(&self, w: &Writer) -> TokenStream {
-        let shared = (0..self.0.len()).filter_map(|number| self.choice(w, number));
-        shared.map(|(choice, variants)| code!(w=> enum #choice<#(#variants),*> { #(#variants(#variants)),* })).collect()
-    }
-
-    /// Evaluates `then` with the descriptor that left the block `number`.
-    pub fn with_descriptor(
-        &self,
-        w: &Writer,
-        number: usize,
-        then: impl Fn(&Ident) -> TokenStream,
-    ) -> TokenStream {
-        let variable = Exit::numbered(w, number).variable;
-        let then = then(&variable);
-        match self.choice(w, number) {
-            Some((choice, variants)) => {
-                code!(w=> match #variable { #(#choice::#variants(#variable) => #then,)* })
-            }
-            None => then,
+    /// A statement that leaves with `call`.
+    pub fn leave(&mut self, carries: Carries, call: TokenStream, rt: &TokenStream) -> TokenStream {
+        let number = self.exits.len();
+        self.exits.push(carries);
+        let (label, variable) =
+            (names::label(self.block_of(number)), names::variable("call", number));
+        if self.waits(number) {
+            code!(*#variable = #rt::Some(#call); break #label;)
+        } else {
+            code!(break #label #call;)
         }
     }
 
-    fn choice(&self, w: &Writer, number: usize) -> Option<(Ident, Vec<Ident>)> {
-        let variants = (0..self.0[number]?).map(|index| w.names.numbered_type("Call", index));
-        Some((w.names.numbered_type("Exit", number), variants.collect()))
+    /// The one exit that every `tail!` in a macro takes. It must be the first.
+    pub fn for_macros(&mut self) -> (Ident, syn::Lifetime) {
+        self.is_in_macro = true;
+        self.exits.push(Carries::Call);
+        (names::variable("call", 0), names::label(0))
     }
-}
 
-#[test]
-fn ten_thousand_descriptors_need_fewer_blocks_than_the_parser_can_nest() {
-    assert!((0..600).map(capacity).sum::<usize>() > 10_000);
+    /// Puts the blocks around `inner`, and after each the statement that makes its call.
+    pub fn surround(&self, w: Writer, mut inner: TokenStream) -> TokenStream {
+        let rt = w.rt;
+        let waiting: Vec<_> = (0..self.exits.len()).filter(|&number| self.waits(number)).collect();
+        let make_if_waiting = |&number: &usize| {
+            let (variable, make) = (names::variable("waiting", number), self.make(w, number));
+            code!(if let #rt::Some(__tco_call) = #variable { #make })
+        };
+        for block in 0..self.exits.len().min(2 * MOST_BLOCKS) {
+            let (label, make) = (names::label(block), self.make(w, block));
+            let calls = waiting
+                .iter()
+                .filter(|&&number| self.block_of(number) == block)
+                .map(make_if_waiting);
+            inner = match self.waits(block) {
+                _ if self.is_polled => code!(#label: { #inner }),
+                true => code!(#label: { #inner } #(#calls)* #rt::dead();),
+                false => code!(let __tco_call = #label: { #inner }; #make),
+            };
+        }
+        let variables =
+            |role| waiting.iter().map(|&number| names::variable(role, number)).collect::<Vec<_>>();
+        let (holders, borrows) = (variables("waiting"), variables("call"));
+        let (declare, borrow) =
+            (code!(#(let mut #holders = #rt::None;)*), code!(#(let #borrows = &mut #holders;)*));
+        if !self.is_polled {
+            return code!(#declare #borrow #inner);
+        }
+        // A hidden `return` needs a function that returns the user's type, and only an async block
+        // can also be left without a value. Inlined, it keeps its variables in registers.
+        let (calls, capture_self) = (waiting.iter().map(make_if_waiting), w.capture_self());
+        code! {
+            #declare
+            {
+                #borrow
+                let __tco_body = #rt::pin!(#rt::identity(#[inline(always)] async move {
+                    #capture_self
+                    #[allow(unreachable_code)]
+                    if false { return __tco_returns.any(); }
+                    #inner
+                    match #rt::pending::<#rt::Infallible>().await {}
+                }));
+                let __tco_context = &mut #rt::Context::from_waker(#rt::Waker::noop());
+                #[allow(unreachable_code)]
+                if let #rt::Poll::Ready(__tco_value) = #rt::Future::poll(__tco_body, __tco_context) {
+                    return __tco_cx.finish(__tco_value);
+                }
+            }
+            #(#calls)*
+            #rt::stray_await()
+        }
+    }
+
+    /// A statement that makes `__tco_call`.
+    fn make(&self, w: Writer, number: usize) -> TokenStream {
+        if !w.plan.is_on_heap {
+            return if self.is_relay() {
+                code!(return __tco_cx.relay(__tco_call);)
+            } else {
+                code!(return __tco_cx.go(__tco_call);)
+            };
+        }
+        let release_self = super::body::release_self(w);
+        let frame = if self.exits[number] == Carries::Frame {
+            code!(__tco_call)
+        } else {
+            code!(__tco_frames.leave(__tco_call))
+        };
+        code!(#release_self break '__tco_replaced __tco_frames.replace(__tco_returns, #frame);)
+    }
 }

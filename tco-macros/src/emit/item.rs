@@ -1,99 +1,220 @@
-//! The annotated function itself, under its own name and signature.
+//! The *entry*, which is the function under its own name, and the hidden items beside it.
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro2::TokenStream;
+use syn::token::Brace;
 
-use super::signature::{FunctionWriter, PlainSignature};
-use super::writer::{code, Writer};
-use super::{body, companion, hidden, stack};
-use crate::input::function::{is_attribute, Function};
-use crate::names::{Hidden, Names};
-use crate::plan::layout::{OwnTest, Place, StackCheck};
-use crate::plan::Plan;
-use crate::scan::Survey;
+use super::rewrite::Body;
+use super::{Writer, arity, check, traits};
+use crate::input::function::{Home, is_attribute, without_lifetimes};
+use crate::names::{self, Hidden, code, hygienic};
 
-pub fn function(
-    group: &[Function],
-    function: &Function,
-    survey: &Survey,
-    plan: &Plan,
-) -> TokenStream {
-    let w = Writer::new(function.options.runtime(), Span::call_site());
-    let f = FunctionWriter { w, group, function, survey, plan };
-    let entry = entry(&f);
-    let hidden = plan.layout.hidden.map(|items| match function.is_free() {
-        true => companion::companion(&f, items),
-        false => hidden::beside_method(&f, items),
-    });
-    quote!(#entry #hidden)
-}
-
-fn entry(f: &FunctionWriter) -> TokenStream {
-    let (source, layout) = (&f.function.source, f.layout());
-    let (vis, default, sig) = (&source.vis, &source.default, &source.sig);
-    let (body_moves, waiting) = (layout.body_moves(), layout.hidden.filter(|it| it.finder_waits));
-    let last_attribute = waiting.map(|_| companion::last_attribute(f));
-    let mut attrs = f.entry_attributes(body_moves);
-    let Some(written) = &source.body else {
-        return quote!(#(#attrs)* #sig;);
-    };
-    if layout.place == Place::AsWritten && layout.stack_check == StackCheck::None {
-        return quote!(#(#attrs)* #last_attribute #vis #default #sig #written);
+pub fn function(w: Writer, body: Body) -> TokenStream {
+    let Writer { rt, function, plan, .. } = w;
+    let has_maker = plan.has_twin && function.has_place_for_maker();
+    let body_moves = has_maker || plan.is_on_heap;
+    let (braces, values, grower) = (body.block.brace_token, w.values(), check::grower(w));
+    let mut attrs = w.entry_attributes(body_moves);
+    if body.is_as_written && !check::is_checked(function) {
+        let (vis, sig, block, marker) =
+            (&function.vis, &function.sig, &body.block, marker(w, false));
+        return code!(#(#attrs)* #vis #sig #block #marker);
     }
-    if layout.starts_chain() {
-        // A twin is found by its entry's address. If a plain function could inline the entry,
-        // a linker might fold the two, though their signatures differ.
-        attrs.retain(|attr| !is_attribute(attr, "inline"));
-        attrs.push(syn::parse_quote!(#[inline(never)]));
-    }
-    let PlainSignature { sig, values } = f.plain_signature(true, !body_moves);
-    let statements = match layout.starts_chain() {
-        true => start_chain(f, &values),
-        false => stack::checked(f, &values, &body::statements(f, &values)),
+
+    let mut hidden = marker(w, has_maker);
+    let on_heap = plan.is_on_heap.then(|| w.hidden_path(Hidden::Heap));
+    let statements = match (&on_heap, plan.has_twin) {
+        (None, false) => check::checked(w, body),
+        (Some(on_heap), false) => {
+            hidden.extend(heap_body(w, body));
+            let body = w.forwarding(code!(#on_heap(#(#values),*)));
+            code!(#rt::run_on_heap(#body))
+        }
+        (_, true) => {
+            // A twin is found by its entry's address. If a plain function could inline the entry,
+            // a linker might fold the two, though their signatures differ.
+            attrs.retain(|attr| !is_attribute(attr, "inline"));
+            attrs.push(syn::parse_quote!(#[inline(never)]));
+            let twin = match on_heap {
+                Some(on_heap) => {
+                    hidden.extend(heap_body(w, body));
+                    twin_on_heap(w, on_heap)
+                }
+                None => twin(w, body),
+            };
+            if has_maker {
+                hidden.extend(makers(w, twin));
+                let maker = w.hidden_path(if function.is_unsafe() {
+                    Hidden::UnsafeMaker
+                } else {
+                    Hidden::Maker
+                });
+                let call = w.forwarding(code!(#maker(#(#values),*)));
+                code!(#rt::enter(#call, false, #grower))
+            } else {
+                traits::entry(w, twin, grower)
+            }
+        }
     };
+    let is_free = (plan.relies_on_being_free && !has_maker)
+        .then(|| Hidden::IsFree.beside(&function.sig.ident));
+    let is_free: Vec<_> = is_free.into_iter().collect();
+    let (vis, sig) = (&function.vis, w.signature(!body_moves));
     // The user's braces keep the item theirs, for lints such as `dead_code`.
-    let mut output = quote!(#(#attrs)* #last_attribute #vis #default #sig);
-    written.brace_token.surround(&mut output, |inner| inner.extend(statements));
-    output
+    let block = in_braces(braces, code!(#(let () = #is_free;)* #statements));
+    code!(#(#attrs)* #vis #sig #block #hidden #(const #is_free: () = ();)*)
 }
 
-fn start_chain(f: &FunctionWriter, values: &[TokenStream]) -> TokenStream {
-    let (w, rt, Names { arguments, own, body, .. }) = (&f.w, &f.w.rt, &f.w.names);
-    let (closure, twin) = match (f.layout().place, f.function.receives()) {
-        (Place::ClosureTwin, Some(_)) => {
-            (body_closure(f, &values[1..]), code!(w=> #body.method_twin(&#arguments)))
-        }
-        (Place::ClosureTwin, None) => {
-            (body_closure(f, values), code!(w=> #body.function_twin(&#arguments)))
-        }
-        _ => {
-            let (safety, twin) = (f.safety(), f.hidden_path(Hidden::Twin));
-            (TokenStream::new(), code!(w=> #rt::named_twin::<_, _, #safety>(&#arguments, #twin)))
-        }
+pub fn in_braces(braces: Brace, statements: TokenStream) -> TokenStream {
+    let mut block = TokenStream::new();
+    braces.surround(&mut block, |inner| inner.extend(statements));
+    block
+}
+
+/// The statements that bind `__tco_twin`, and the constant that says whether it is a relay.
+pub struct Twin {
+    statements: TokenStream,
+    is_relay: bool,
+}
+
+fn twin(w: Writer, body: Body) -> Twin {
+    let (rt, values, name_output) = (w.rt, w.values(), w.name_output(false));
+    let (n, parameters) = (arity(rt, values.len()), names::variables("parameter", values.len()));
+    let (hints, is_relay) = (w.attributes_among(&["inline", "cold"]), body.exits.is_relay());
+    let no_extra = code!(__tco_returns.with(#rt::Witness::<()>::NEW));
+    let Some(capture_self) = w.capture_self() else {
+        let block = super::body::block(w, body, &parameters, TokenStream::new());
+        let statements = code! {
+            #name_output
+            let __tco_twin = #n::twin(#no_extra, #(&#values,)* #hints |#(#parameters,)* __tco_cx| #block);
+        };
+        return Twin { statements, is_relay };
     };
-    let (name_own, arity, grower) =
-        (f.name_own(&quote!(#arguments)), w.arity(values.len()), stack::grower(f));
-    let if_own = (f.layout().own_test == OwnTest::InThisImpl)
-        .then(|| code!(w=> .only_if(#rt::is_inherent(#own, || ()))));
-    code! {w=>
-        #closure
-        let #arguments = (#(#values,)*);
-        #name_own
-        unsafe { #rt::enter(#twin, #arguments, #rt::address_of(#arity, #own) #if_own, #grower) }
+    // Only a closure that captures `self` can call it that. The twin makes one of its first argument.
+    let (this, others, rest) = (&parameters[0], &values[1..], &parameters[1..]);
+    let (fewer, given) = (arity(rt, rest.len()), [&values[..1], rest].concat());
+    let block = super::body::block(w, body, &given, capture_self);
+    let statements = code! {
+        #name_output
+        let __tco_body = #rt::Witness::NEW;
+        if false {
+            __tco_body.is(&#fewer::twin(#no_extra, #(&#others,)* move |#(#rest,)* __tco_cx| #block));
+            #rt::dead();
+        }
+        let __tco_twin = #n::twin(__tco_returns.with(__tco_body), #(&#values,)* #hints |#(#parameters,)* __tco_cx| {
+            let (__tco_body, __tco_cx) = __tco_cx.split();
+            (unsafe { __tco_body.capturing(#this) })(#(#rest,)* __tco_cx)
+        });
+    };
+    Twin { statements, is_relay }
+}
+
+fn twin_on_heap(w: Writer, on_heap: TokenStream) -> Twin {
+    let (rt, values, name_output) = (w.rt, w.values(), w.name_output(false));
+    let (n, parameters) = (arity(rt, values.len()), names::variables("parameter", values.len()));
+    let body = w.forwarding(code!(#on_heap(#(#parameters),*)));
+    let statements = code! {
+        #name_output
+        let __tco_twin = #n::twin(__tco_returns.with(#rt::Witness::<()>::NEW), #(&#values,)* |#(#parameters,)* __tco_cx| {
+            __tco_cx.on_heap(#body)
+        });
+    };
+    Twin { statements, is_relay: false }
+}
+
+impl Twin {
+    /// The statements that bind `__tco_own`, and the call to this twin with the function's arguments.
+    pub fn packed(self, w: Writer) -> (TokenStream, TokenStream) {
+        let (Twin { statements, is_relay }, rt, values) = (self, w.rt, w.values());
+        let (n, is_method) = (arity(rt, values.len()), w.function.sig.receiver().is_some());
+        let name_own =
+            if w.function.has_path() { w.name_own(&values) } else { code!(let __tco_own = 0;) };
+        let kind = code!(#rt::Kind::<#is_relay, #is_method>);
+        let call = code!(unsafe { #n::make(__tco_own, __tco_own as *const (), #kind, #(#values,)* __tco_twin) });
+        (code!(#statements #name_own), call)
     }
 }
 
-/// Binds `body` to the type of a closure that holds the body. It captures `self`, and takes the `rest`.
-fn body_closure(f: &FunctionWriter, rest: &[TokenStream]) -> TokenStream {
-    let (w, rt, Names { body, inside, .. }) = (&f.w, &f.w.rt, &f.w.names);
-    let values = f.plain_signature(false, true).values;
-    let (parameters, output) = (&values[values.len() - rest.len()..], f.return_type());
-    let (capture, statements) = (f.capture_self(), body::statements(f, &values));
-    code! {w=>
-        let #body = #rt::BodyClosure::<_, _, #output>::unknown();
-        #[allow(unreachable_code)]
-        if false {
-            return #body.is((#(#rest,)*), move |(#(#parameters,)*), #inside| { #capture #statements });
+/// The *maker* takes the function's arguments, and returns the call as a value.
+fn makers(w: Writer, twin: Twin) -> TokenStream {
+    let Writer { rt, function, plan, .. } = w;
+    let (attrs, vis, output, values) =
+        (w.hidden_attributes(), w.visibility(), w.output(), w.values());
+    let role = if function.is_unsafe() { Hidden::UnsafeMaker } else { Hidden::Maker };
+    let sig = w.hidden_signature(
+        w.hidden_name(role),
+        code!(#rt::Call<impl #rt::Packed, #output>),
+        !plan.is_on_heap,
+    );
+    let (statements, call) = twin.packed(w);
+    let mut items = code!(#attrs #vis #sig { #statements #call });
+    if function.is_unsafe() {
+        let output = code!(#rt::Call<impl #rt::Packed, #output, #rt::Unsafe>);
+        let sig = syn::Signature {
+            safety: syn::Safety::Default,
+            ..w.hidden_signature(w.hidden_name(Hidden::Maker), output, false)
+        };
+        let inner = w.hidden_path(role);
+        items.extend(code!(#attrs #vis #sig { unsafe { #inner(#(#values),*) }.until_permitted() }));
+    }
+    if function.turbofish().is_some() {
+        let name = w.hidden_name(Hidden::IsGeneric);
+        items
+            .extend(code!(#[doc(hidden)] #vis const #name: #rt::Gate<#rt::Open> = #rt::Gate::NEW;));
+    }
+    if !function.is_free() {
+        return items;
+    }
+    // The *companion* has the function's name, so that `use` carries it along.
+    let name = hygienic(&function.sig.ident);
+    let companion = code!(#[doc(hidden)] #vis enum #name {});
+    match function.home {
+        Home::Unknown => {
+            code!(#rt::in_an_impl_put_tco_on_the_impl_block! { #companion } impl #name { #items })
+        }
+        _ => code!(#companion impl #name { #items }),
+    }
+}
+
+/// The *marker* of an inherent method tells `tail!(value.m(..))` how the method takes `self`.
+fn marker(w: Writer, has_maker: bool) -> TokenStream {
+    let Writer { rt, function, .. } = w;
+    let is_inherent = function.trait_path().is_none() && (has_maker || !function.may_be_in_trait());
+    let is_wanted = is_inherent && !function.only_grows() && !function.is_async();
+    let Some(receiver) = function.receiver_type().filter(|_| is_wanted) else {
+        return TokenStream::new();
+    };
+    let (name, vis, receiver) =
+        (w.hidden_name(Hidden::Marker), w.visibility(), without_lifetimes(receiver));
+    let packs = if has_maker { code!(Open) } else { code!(Closed) };
+    code! {
+        #[doc(hidden)]
+        #[inline]
+        #vis fn #name(&self) -> #rt::Marker<#rt::Exactly<#receiver>, #rt::#packs, #rt::Closed, #rt::Closed> {
+            #rt::dead()
+        }
+    }
+}
+
+/// The body as a future, which `deep` keeps on the heap.
+fn heap_body(w: Writer, body: Body) -> TokenStream {
+    let (rt, attrs, vis, output) = (w.rt, w.hidden_attributes(), w.visibility(), w.output());
+    let output = code!(#rt::HeapBody<impl #rt::Future<Output = #output>>);
+    let sig = w.hidden_signature(w.hidden_name(Hidden::Heap), output, true);
+    // Calls to a heap frame pass by the entry, which must still count as used.
+    let is_used = super::dead(rt, w.name_own(&w.values()));
+    let capture_self = w.capture_self();
+    let prelude = code!(#capture_self let __tco_frames = unsafe { #rt::Frames::current() }.await;);
+    let block = super::body::block(w, body, &w.values(), prelude);
+    code! {
+        #attrs #vis #sig {
+            #is_used
+            let __tco_body = async move #block;
+            {
+                fn resume<F: #rt::Future>(body: #rt::Pin<&mut F>, context: &mut #rt::Context<'_>) -> #rt::Poll<F::Output> {
+                    #rt::Future::poll(body, context)
+                }
+                unsafe { #rt::HeapBody::new(__tco_body, resume) }
+            }
         }
     }
 }

@@ -1,20 +1,103 @@
-//! Stage four: writes out a function's plan. What happens to a call or a body is settled by now; this
-//! stage only chooses how to spell it.
-//!
-//! From the outside in: `item` writes the function, `hidden` and `companion` what stands beside it,
-//! `stack` the check at its entry, `body` the blocks around its body, `rewrite` the body itself, and
-//! `call` each call in it. `macros` is for `tail!` and `handler!`.
+//! Writes each function: its entry, the hidden items beside it, and its body with the call sites.
 
+mod alive;
 mod body;
-mod call;
-mod companion;
+mod check;
 mod exits;
-mod hidden;
+pub mod handler;
+pub mod in_macro;
 mod item;
-pub mod macros;
+mod lookup;
 mod rewrite;
 mod signature;
-mod stack;
-mod writer;
+mod site;
+pub mod traits;
 
-pub use self::item::function;
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+use syn::{Arm, Block, Error, Expr, ExprMatch, ExprParen, Pat, Token, token};
+
+use crate::input::function::Function;
+use crate::names::code;
+use crate::plan::Plan;
+use crate::scan::Survey;
+
+/// The function that is being written.
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    /// The path of the runtime.
+    rt: &'a TokenStream,
+    group: &'a [Function],
+    function: &'a Function,
+    plan: &'a Plan,
+}
+
+pub fn function(
+    group: &[Function],
+    at: usize,
+    plan: &Plan,
+    survey: Survey,
+    body: Option<Block>,
+    errors: &mut Vec<Error>,
+) -> TokenStream {
+    let function = &group[at];
+    let w = Writer { rt: &function.options.runtime(), group, function, plan };
+    let in_trait = traits::hidden_methods(w);
+    let item = match body {
+        Some(block) => item::function(w, rewrite::body(w, survey, block, errors)),
+        None => {
+            let Function { attrs, sig, .. } = function;
+            code!(#(#attrs)* #sig;)
+        }
+    };
+    code!(#item #in_trait)
+}
+
+/// The runtime's module for this many arguments.
+fn arity(rt: &TokenStream, count: usize) -> TokenStream {
+    let module = format_ident!("n{count}", span = Span::mixed_site());
+    code!(#rt::#module)
+}
+
+/// A statement that is type-checked, but neither borrow-checked nor run.
+pub fn dead(rt: &TokenStream, statements: TokenStream) -> TokenStream {
+    code!(#[allow(unreachable_code)] if false { #rt::dead(); #statements })
+}
+
+/// `value`, which `look` sees as `__tco_value` on its way. No temporary ends sooner for it.
+pub fn passing(value: Expr, look: TokenStream) -> Expr {
+    let span = Span::mixed_site();
+    let arm = Arm {
+        attrs: Vec::new(),
+        pat: Pat::Verbatim(code!(__tco_value)),
+        fat_arrow_token: Token![=>](span),
+        body: Box::new(Expr::Verbatim(code!({ #look __tco_value }))),
+        comma: None,
+    };
+    let parenthesised = |expr| {
+        Expr::Paren(ExprParen {
+            attrs: Vec::new(),
+            paren_token: token::Paren(span),
+            expr: Box::new(expr),
+        })
+    };
+    parenthesised(Expr::Match(ExprMatch {
+        attrs: Vec::new(),
+        match_token: Token![match](span),
+        expr: Box::new(parenthesised(value)),
+        brace_token: token::Brace(span),
+        arms: vec![arm],
+    }))
+}
+
+/// A statement that gives `problem` as an error at `span` if `gate` is open.
+fn refuse_if(rt: &TokenStream, gate: TokenStream, span: Span, problem: &str) -> TokenStream {
+    code! {at span=> {
+        #[diagnostic::on_unimplemented(message = #problem, label = "here")]
+        trait Allowed {}
+        impl Allowed for #rt::Gate<#rt::Closed> {}
+        impl Allowed for () {}
+        let __tco_gate = #gate;
+        let _: &dyn Allowed = &__tco_gate;
+    }}
+}

@@ -1,195 +1,157 @@
-//! Walks a tagged body, and replaces each call and `return` as the plan says.
+//! Replaces each call that has a route by its site, innermost first.
 
+use std::collections::{HashMap, HashSet};
 use std::mem::replace;
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned, ToTokens};
+use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Block, Expr, ExprBreak, ExprMacro, Macro, StmtMacro, Token};
+use syn::{Block, Error, Expr, Item, Macro, Stmt};
 
-use super::call::{self, CallWriter, Needs, Operands};
-use super::signature::FunctionWriter;
-use super::writer::code;
-use crate::input::syntax::{bare, last_name, mentions};
-use crate::scan::{take_tag, Call};
+use super::exits::Exits;
+use super::site::{self, Shared};
+use super::{Writer, alive as alive_checks, in_macro};
+use crate::alive::{self, Demand, Findings};
+use crate::input::function::Function;
+use crate::input::options::is_tco;
+use crate::names::code;
+use crate::plan::{Attempt, Route, Site};
+use crate::scan::call::awaited_call;
+use crate::scan::{Call, Form, Key, Survey};
+use crate::syntax::MacroArguments;
 
-pub fn body(f: &FunctionWriter, mut block: Block, needs: &mut Needs) -> Block {
-    Rewriter { f, needs, is_in_dead_copy: false, rewritten: 0 }.visit_block_mut(&mut block);
-    block
+/// A body with its sites, and what they need around it.
+pub struct Body {
+    pub block: Block,
+    pub is_as_written: bool,
+    pub exits: Exits,
+    pub declarations: TokenStream,
+    pub of_parameters: Vec<Stmt>,
+    /// These stand just outside the body, where every label is in scope.
+    pub local_macros: TokenStream,
+}
+
+pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>) -> Body {
+    let Writer { rt, function, plan, .. } = w;
+    let is_rewritten = |site: &Site| {
+        site.route != Route::Ordinary || !site.attempts.is_empty() || !site.refusals.is_empty()
+    };
+    let calls = survey
+        .calls
+        .iter()
+        .zip(&plan.sites)
+        .filter(|(call, site)| is_rewritten(site) || call.is_marked());
+    let calls: HashMap<_, _> = calls.map(|(call, site)| (call.key, (call, site))).collect();
+    let is_as_written = calls.is_empty() && !plan.has_twin && !plan.is_on_heap;
+
+    let eliminated = calls.iter().filter(|(_, (_, site))| site.may_loop() || site.may_leave());
+    let demands: HashMap<_, _> =
+        eliminated.map(|(&key, (call, site))| (key, demand(function, call, site))).collect();
+    let findings = if demands.is_empty() {
+        Findings::default()
+    } else {
+        alive::find(function, &mut block, &demands)
+    };
+
+    // Only an async block can drop `self` before the next call.
+    let is_twin = plan.has_twin && !plan.is_on_heap;
+    let mut exits = Exits::new(is_twin && (survey.hides_return || function.owns_self()));
+    let local_macros = in_macro::accept(w, &mut exits);
+    let mut rewriter = Rewriter {
+        w,
+        returns_by_break: is_twin && !exits.is_polled,
+        calls,
+        macro_arguments: survey.macro_arguments,
+        shared: Shared { exits, alive: findings.sites, tested: HashSet::new() },
+        errors,
+    };
+    rewriter.visit_block_mut(&mut block);
+    let on_heap = plan.is_on_heap.then(site::heap::local_macro);
+    Body {
+        block,
+        is_as_written,
+        exits: rewriter.shared.exits,
+        declarations: alive_checks::declare(rt, &findings.witnesses),
+        of_parameters: findings.of_parameters,
+        local_macros: code!(#local_macros #on_heap),
+    }
+}
+
+fn demand(function: &Function, call: &Call, site: &Site) -> Demand {
+    // Any attempt takes the receiver as the caller takes `self`.
+    let is_exact = matches!(call.form, Form::OnSelf)
+        || site.attempts.contains(&Attempt::Loop) && call.is_method();
+    Demand {
+        may_drop_early: call.is_marked() || function.options.drop_early,
+        moves_receiver: is_exact && function.owns_self(),
+    }
 }
 
 struct Rewriter<'a> {
-    f: &'a FunctionWriter<'a>,
-    needs: &'a mut Needs,
-    /// Calls stay as they are in a copy that only supplies a type.
-    is_in_dead_copy: bool,
-    /// The number of calls that have changed so far.
-    rewritten: usize,
+    w: Writer<'a>,
+    /// Whether `return` would leave a twin, which has another type.
+    returns_by_break: bool,
+    calls: HashMap<Key, (&'a Call, &'a Site)>,
+    macro_arguments: HashMap<Key, MacroArguments>,
+    shared: Shared,
+    errors: &'a mut Vec<Error>,
 }
 
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let tag = match expr {
-            Expr::Call(call) => take_tag(&mut call.attrs),
-            Expr::MethodCall(call) => take_tag(&mut call.attrs),
-            Expr::Return(returned) => take_tag(&mut returned.attrs),
-            _ => None,
-        };
-        // A forged tag has been reported, and may have any number.
-        let index = tag.filter(|&index| self.f.plan.sites.get(index).is_some());
-        match (index, &mut *expr) {
-            (_, Expr::Return(returned)) if tag.is_some() && self.f.layout().returns_done() => {
-                visit_mut::visit_expr_return_mut(self, returned);
-                let span = returned.return_token.span;
-                let (attrs, label) =
-                    (returned.attrs.clone(), Some(self.f.w.at(span).names.returning));
-                *expr = Expr::Break(ExprBreak {
-                    attrs,
-                    break_token: Token![break](span),
-                    label,
-                    expr: returned.expr.take(),
-                });
-            }
-            (Some(index), Expr::Call(_) | Expr::MethodCall(_)) => self.call(index, expr),
-            _ => visit_mut::visit_expr_mut(self, expr),
+        let awaited = awaited_call(expr, true).and_then(|call| Key::of(call));
+        let awaited =
+            awaited.filter(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
+        let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
+
+        let is_apart = matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
+        let outer = self.returns_by_break;
+        self.returns_by_break &= !is_apart;
+        visit_mut::visit_expr_mut(self, expr);
+        self.returns_by_break = outer;
+
+        if let Some((call, site)) = found {
+            *expr = Expr::Verbatim(site::write(
+                self.w,
+                call,
+                site,
+                replace(expr, Expr::PLACEHOLDER),
+                &mut self.shared,
+            ));
+        } else if let (Expr::Return(exit), true) = (&mut *expr, outer) {
+            let (attrs, value) =
+                (&exit.attrs, exit.expr.as_ref().map_or(code!(()), |value| code!(#value)));
+            *expr = Expr::Verbatim(
+                code!(at exit.return_token.span=> (#(#attrs)* break '__tco_return #value)),
+            );
         }
     }
 
-    fn visit_expr_macro_mut(&mut self, invocation: &mut ExprMacro) {
-        self.macro_arguments(&mut invocation.attrs, &mut invocation.mac);
-    }
-
-    fn visit_stmt_macro_mut(&mut self, invocation: &mut StmtMacro) {
-        self.macro_arguments(&mut invocation.attrs, &mut invocation.mac);
-    }
-
-    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
-}
-
-impl Rewriter<'_> {
-    /// A macro keeps its own tokens unless a call in them changes.
-    fn macro_arguments(&mut self, attrs: &mut Vec<Attribute>, mac: &mut Macro) {
-        let Some(mut arguments) =
-            take_tag(attrs).and_then(|index| self.f.survey.macros.get(index).cloned())
-        else {
-            return;
-        };
-        let before = self.rewritten;
+    /// Only a call to a heap frame is rewritten among a macro's arguments.
+    fn visit_macro_mut(&mut self, mac: &mut Macro) {
+        let arguments =
+            self.w.plan.is_on_heap.then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
+        let (Some(Some(mut arguments)), before) = (arguments, self.calls.len()) else { return };
         arguments.iter_mut().for_each(|(argument, _)| self.visit_expr_mut(argument));
-        if self.rewritten > before {
+        if self.calls.len() < before {
             mac.tokens = arguments
                 .iter()
-                .map(|(argument, separator)| quote!(#argument #separator))
+                .map(|(argument, separator)| quote::quote!(#argument #separator))
                 .collect();
         }
     }
 
-    fn call(&mut self, index: usize, expr: &mut Expr) {
-        let (f, call, site) = (self.f, &self.f.survey.calls[index], &self.f.plan.sites[index]);
-        if self.is_in_dead_copy || site.is_untouched() && !call.is_marked() {
-            visit_mut::visit_expr_mut(self, expr);
-            if call.awaited.is_some() {
-                *expr = Expr::Verbatim(call::awaited(call, expr.to_token_stream()));
-            }
+    /// The attribute covers a function that is nested in the body.
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        let options = &self.w.function.options;
+        let Item::Fn(nested) = item else { return };
+        if nested.attrs.iter().any(is_tco) {
             return;
         }
-        self.rewritten += 1;
-        let Some((attrs, head, arguments)) = call::take_apart(expr) else {
-            return;
-        };
-        let writer = f.w.at(call.ends.0);
-        let site = if call.is_in_macro {
-            self.sealed(index, &head, &arguments)
-        } else {
-            let mut operands: Vec<_> = std::iter::once(head).chain(arguments).collect();
-            let bound = if site.binds_operands { bindable(call, &operands) } else { Vec::new() };
-            let bind = |number: usize| {
-                let variable = writer.names.numbered("operand", number).into_token_stream();
-                let operand = replace(&mut operands[number], Expr::Verbatim(variable.clone()));
-                (variable, self.rewritten(&operand))
-            };
-            let (variables, values): (Vec<_>, Vec<_>) = bound.into_iter().map(bind).unzip();
-            let copies = (0..site.copies()).map(|_| self.operands(index, &operands)).collect();
-            let site =
-                CallWriter { w: writer.clone(), call, site, caller: Some(f), needs: self.needs }
-                    .site(copies);
-            if values.is_empty() {
-                site
-            } else {
-                code!(writer=> (match (#(#values,)*) { (#(mut #variables,)*) => #site }))
-            }
-        };
-        *expr = Expr::Verbatim(quote!(#(#attrs)* #site));
-    }
-
-    fn rewritten(&mut self, operand: &Expr) -> TokenStream {
-        let mut operand = operand.clone();
-        self.visit_expr_mut(&mut operand);
-        operand.into_token_stream()
-    }
-
-    fn operands(&mut self, index: usize, operands: &[Expr]) -> Operands {
-        let was_in_dead_copy = replace(&mut self.is_in_dead_copy, true);
-        let dead_head = if self.f.survey.calls[index].is_method() {
-            self.rewritten(&operands[0])
-        } else {
-            TokenStream::new()
-        };
-        self.is_in_dead_copy = was_in_dead_copy;
-        let head = self.rewritten(&operands[0]);
-        Operands {
-            head,
-            dead_head,
-            arguments: operands[1..].iter().map(|argument| self.rewritten(argument)).collect(),
-        }
-    }
-
-    /// A user's macro must not see generated code, which it could take apart. So the call becomes a
-    /// local macro of its operands, and that is as safe to move or repeat as the call itself.
-    fn sealed(&mut self, index: usize, head: &Expr, arguments: &[Expr]) -> TokenStream {
-        let (f, call, site) = (self.f, &self.f.survey.calls[index], &self.f.plan.sites[index]);
-        let w = f.w.at(call.ends.0);
-        let parameters: Vec<_> =
-            w.parameters(0..arguments.len() + 1).iter().map(|name| code!(w=> $#name)).collect();
-        let operands = Operands {
-            head: parameters[0].clone(),
-            dead_head: parameters[0].clone(),
-            arguments: parameters[1..].to_vec(),
-        };
-        let values: Vec<_> =
-            std::iter::once(head).chain(arguments).map(|operand| self.rewritten(operand)).collect();
-        let expansion = CallWriter { w: w.clone(), call, site, caller: Some(f), needs: self.needs }
-            .site(vec![operands; site.copies()]);
-
-        let (mut name, span) = (
-            w.names.numbered("site", self.needs.fresh_number()),
-            Span::call_site().located_at(call.ends.0),
-        );
-        name.set_span(span);
-        self.needs.local_macros.extend(code! {w=>
-            #[allow(unused_macros)]
-            macro_rules! #name { (#(#parameters:expr),*) => { #expansion }; }
-        });
-        quote_spanned!(span=> #name!(#((#values)),*))
-    }
-}
-
-/// The numbers of the operands that can be evaluated ahead of the call. The callee or the receiver is
-/// number 0. This prints operands, so asking it of every call in the scan would be quadratic in a nest.
-fn bindable(call: &Call, operands: &[Expr]) -> Vec<usize> {
-    let is_place = call.receiver().is_none_or(|receiver| !receiver.is_computed);
-    let numbers = usize::from(is_place)..operands.len();
-    numbers.filter(|&at| must_bind(&operands[at], &operands[at + 1..])).collect()
-}
-
-/// A path or a closure stays in the call, to reborrow or to infer, unless a `later` operand could
-/// change the value that it takes.
-fn must_bind(operand: &Expr, later: &[Expr]) -> bool {
-    let is_evaluated = |operand: &&Expr| !matches!(bare(operand), Expr::Path(_) | Expr::Closure(_));
-    let mut later = later.iter().filter(is_evaluated);
-    match bare(operand) {
-        Expr::Path(path) => later.any(|other| mentions(other, &last_name(&path.path))),
-        Expr::Closure(closure) => closure.capture.is_some() && later.next().is_some(),
-        _ => true,
+        *item = Item::Verbatim(crate::expand::item(
+            replace(item, Item::Verbatim(TokenStream::new())),
+            options,
+            true,
+            self.errors,
+        ));
     }
 }

@@ -7,21 +7,21 @@
 use std::collections::HashSet;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{quote, ToTokens};
+use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    parse_quote, AttrStyle, Attribute, Block, Error, ExprCall, ExprMethodCall, Item, ItemImpl,
-    ItemMod, ItemTrait, LitStr, Meta, Signature, Token,
+    AttrStyle, Attribute, Block, Error, ExprCall, ExprMethodCall, Item, ItemImpl, ItemMod,
+    ItemTrait, LitStr, Meta, Signature, Token, parse_quote,
 };
 
 use super::group::attributes;
-use super::syntax::is_word;
-use crate::names;
+use crate::syntax::is_word;
 
-const UNREADABLE: &str =
-    "`#[tco]` cannot read this condition; write `cfg(condition)` or `cfg_attr(condition, attribute)`";
+pub const NOTE: &str = "__tco_cfg";
+
+const UNREADABLE: &str = "`#[tco]` cannot read this condition; write `cfg(condition)` or `cfg_attr(condition, attribute)`";
 
 /// Applies the notes on `item`. If conditions are still open, returns the tokens that ask about them.
 pub fn settle(
@@ -31,7 +31,7 @@ pub fn settle(
 ) -> Option<TokenStream> {
     let (mut was_asked, mut holding) = (false, HashSet::new());
     attributes(item)?.retain(|attr| {
-        let is_note = attr.path().is_ident(names::CFG_NOTE);
+        let is_note = attr.path().is_ident(NOTE);
         was_asked |= is_note;
         holding.extend(
             is_note.then(|| attr.parse_args::<LitStr>().ok()).flatten().map(|text| text.value()),
@@ -55,7 +55,7 @@ pub fn settle(
             None => errors.push(Error::new_spanned(attr, UNREADABLE)),
         }
     }
-    let note = names::item(names::CFG_NOTE);
+    let note = quote::format_ident!("{NOTE}");
     let texts = conditions.iter().map(text_of);
     (!conditions.is_empty())
         .then(|| quote!(#attribute #[#note] #(#[cfg_attr(#conditions, #note(#texts))])* #item))

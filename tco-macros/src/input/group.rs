@@ -1,61 +1,54 @@
-//! Finds the functions that an attribute covers, and puts their expansions in their places.
+//! Takes the functions out of the annotated item, and leaves a hole for the expansion of each.
+
+use std::mem::{replace, take};
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::quote;
 use syn::{
-    parse_quote, Attribute, Error, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, TraitItem,
-    Visibility,
+    Attribute, Block, Error, ImplItem, Item, ItemFn, ItemImpl, ItemMod, ItemTrait, Signature,
+    TraitItem, Visibility, parse_quote,
 };
 
-use super::function::{Function, Home, Source};
-use super::options::Options;
-use super::syntax::{any_token, mentions, name_of};
-use crate::names;
+use super::function::{Function, Home, Owner, shows_an_impl};
+use super::options::{Options, may_change_item};
+use crate::syntax::{any_token, is_punct, mentions, name_of};
 
-const RESERVED: &str = "`#[tco]` keeps this name for itself; use another";
-
-pub fn functions(item: &Item, options: &Options, errors: &mut Vec<Error>) -> Vec<Function> {
-    if let Some(problem) = misplacement(item) {
-        errors.push(Error::new(Span::call_site(), problem));
-    }
-    let mut functions = Vec::new();
-    let mut collect = |source, options, home, module: &[String]| {
-        functions.push(Function::new(source, options, home, module.to_vec()));
-        TokenStream::new()
-    };
-    Walk::new(&mut collect, errors).root(&mut item.clone(), options);
-    for name in functions.iter().filter_map(Function::generic_that_hides_own_path) {
-        let problem = "this parameter hides a name in the function's own path, which `#[tco]` needs; rename it";
-        errors.push(Error::new_spanned(name, problem));
-    }
-    for name in functions.iter().filter_map(Function::generic_that_a_macro_may_name) {
-        let problem = "this parameter may hide a name that a macro gives the trait's path, which `#[tco]` needs; give the macro's type an alias, and write that";
-        errors.push(Error::new_spanned(name, problem));
-    }
-    // A forged tag would put generated code where the scan did not look.
-    any_token(item, &mut |rest| {
-        let is_tag = matches!(&rest[0], TokenTree::Ident(name) if name == names::TAG);
-        errors.extend(is_tag.then(|| Error::new(rest[0].span(), RESERVED)));
-        is_tag
-    });
-    functions
+#[derive(Default)]
+pub struct Group<'a> {
+    /// A trait's required method has no body.
+    pub members: Vec<(Function, Option<Block>)>,
+    pub holes: Vec<&'a mut TokenStream>,
+    /// Each trait, and a hole beside it.
+    pub traits: Vec<(TraitName, &'a mut TokenStream)>,
 }
 
-/// Takes one expansion for each function that [`functions`] found, in the same order.
-pub fn replace_functions(
-    mut item: Item,
+pub struct TraitName {
+    pub name: syn::Ident,
+    pub vis: Visibility,
+    pub module: Vec<String>,
+    pub options: Options,
+}
+
+/// `items` is the annotated item alone. Any item beside it comes after.
+pub fn take_apart<'a>(
+    items: &'a mut Vec<Item>,
     options: &Options,
-    mut expansions: impl Iterator<Item = TokenStream>,
-) -> TokenStream {
-    let mut replace = |_, _, _, _: &[String]| expansions.next().unwrap_or_default();
-    Walk::new(&mut replace, &mut Vec::new()).root(&mut item, options);
-    item.into_token_stream()
+    is_nested: bool,
+    errors: &mut Vec<Error>,
+) -> Group<'a> {
+    errors.extend(
+        items.iter().filter_map(misplacement).map(|why| Error::new(Span::call_site(), why)),
+    );
+    let mut walk =
+        Walk { group: Group::default(), errors, module: Vec::new(), is_root: !is_nested };
+    walk.items(items, options);
+    walk.group
 }
 
 /// The attributes of an item that `#[tco]` can go on.
 pub fn attributes(item: &mut Item) -> Option<&mut Vec<Attribute>> {
     match item {
-        Item::Fn(syn::ItemFn { attrs, .. })
+        Item::Fn(ItemFn { attrs, .. })
         | Item::Impl(ItemImpl { attrs, .. })
         | Item::Trait(ItemTrait { attrs, .. })
         | Item::Mod(ItemMod { attrs, .. }) => Some(attrs),
@@ -79,126 +72,147 @@ fn misplacement(item: &Item) -> Option<&'static str> {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Source, Options, Home, &[String]) -> TokenStream;
-
-/// Replaces each covered function with what `visit` returns for it.
-struct Walk<'a> {
-    visit: Visit<'a>,
-    errors: &'a mut Vec<Error>,
+struct Walk<'a, 'e> {
+    group: Group<'a>,
+    errors: &'e mut Vec<Error>,
     module: Vec<String>,
-    took_attribute: bool,
+    /// Whether the next item is the annotated one, which sees nothing around it.
+    is_root: bool,
 }
 
-impl<'a> Walk<'a> {
-    fn new(visit: Visit<'a>, errors: &'a mut Vec<Error>) -> Self {
-        Walk { visit, errors, module: Vec::new(), took_attribute: false }
-    }
+/// Replaces `$item` by an empty `Verbatim`, and gives its tokens.
+macro_rules! hole {
+    ($item:expr, $Item:ident) => {{
+        *$item = $Item::Verbatim(TokenStream::new());
+        let $Item::Verbatim(hole) = $item else { unreachable!() };
+        hole
+    }};
+}
 
-    fn root(&mut self, item: &mut Item, options: &Options) {
-        self.item(item, options, true);
-    }
-
-    /// A member's options, or `None` if it is to be left as it is.
-    fn member_options(&mut self, attrs: &mut Vec<Attribute>, outer: &Options) -> Option<Options> {
-        let before = attrs.len();
+impl<'a> Walk<'a, '_> {
+    /// A member's options, or `None` if this expansion leaves it as it is. One with another attribute
+    /// macro is annotated alone, behind that macro.
+    fn options_of(&mut self, attrs: &mut Vec<Attribute>, outer: &Options) -> Option<Options> {
         let options = outer.for_member(attrs, self.errors);
-        self.took_attribute |= attrs.len() < before;
-        (!options.skip).then_some(options)
+        let other = attrs.iter().find(|attr| may_change_item(attr)).filter(|_| !self.is_root);
+        let Some(other) = other.filter(|_| !options.skip) else {
+            return (!options.skip).then_some(options);
+        };
+        if options.wants_heap_frames() && !other.path().is_ident("test") {
+            let problem = "`deep` cannot see the calls of a member that has another attribute macro; \
+                move it out of the group, or write `#[tco(skip)]` or `#[tco(mixed)]` on it";
+            self.errors.push(Error::new_spanned(other, problem));
+        }
+        attrs.push(options.attribute());
+        None
     }
 
-    fn item(&mut self, item: &mut Item, outer: &Options, is_root: bool) {
-        let Some(options) = attributes(item).and_then(|attrs| self.member_options(attrs, outer))
-        else {
-            return;
-        };
-        match item {
-            // Generated code would find its own variable where it names the function.
-            Item::Fn(function) if names::is_taken(&name_of(&function.sig.ident)) => {
-                self.errors.push(Error::new_spanned(&function.sig.ident, RESERVED));
+    fn add(
+        &mut self,
+        parts: (Vec<Attribute>, Visibility, Signature),
+        body: Option<Block>,
+        options: Options,
+        home: Home,
+    ) {
+        let (attrs, vis, sig) = parts;
+        let (name, module) = (name_of(&sig.ident), self.module.clone());
+        self.group.members.push((Function { attrs, vis, sig, name, options, home, module }, body));
+    }
+
+    fn items(&mut self, items: &'a mut Vec<Item>, outer: &Options) {
+        let count = items.len();
+        let traits = items.iter().filter(|item| matches!(item, Item::Trait(_))).count();
+        items.resize_with(count + traits, || Item::Verbatim(TokenStream::new()));
+        let (items, beside) = items.split_at_mut(count);
+        let mut beside = beside.iter_mut();
+        for item in items {
+            let options = attributes(item).and_then(|attrs| self.options_of(attrs, outer));
+            let is_root = replace(&mut self.is_root, false);
+            let Some(options) = options else { continue };
+            match item {
+                Item::Fn(_) => {
+                    let Item::Fn(function) = replace(item, Item::Verbatim(TokenStream::new()))
+                    else {
+                        continue;
+                    };
+                    let ItemFn { attrs, vis, sig, block, .. } = function;
+                    let home = match is_root {
+                        true if shows_an_impl(&sig, &block) => Home::UnseenImpl,
+                        true => Home::Unknown,
+                        false => Home::Module,
+                    };
+                    self.add((attrs, vis, sig), Some(*block), options, home);
+                    self.group.holes.push(hole!(item, Item));
+                }
+                Item::Impl(block) => self.impl_block(block, &options),
+                Item::Trait(block) => {
+                    let (name, vis, module) =
+                        (block.ident.clone(), block.vis.clone(), self.module.clone());
+                    self.trait_block(block, &options);
+                    let name = TraitName { name, vis, module, options };
+                    self.group.traits.extend(beside.next().map(|item| (name, hole!(item, Item))));
+                }
+                Item::Mod(module) => self.module(module, &options),
+                _ => {}
             }
-            Item::Fn(function) => {
-                let source = Source {
-                    attrs: function.attrs.clone(),
-                    vis: function.vis.clone(),
-                    default: function.modifiers.defaultness,
-                    sig: function.sig.clone(),
-                    body: Some((*function.block).clone()),
-                };
-                let is_associated = is_root && source.is_associated(&options);
-                let home = if is_associated { Home::UnseenImpl } else { Home::Module };
-                *item = Item::Verbatim((self.visit)(source, options, home, &self.module));
-            }
-            Item::Impl(block) => self.impl_block(block, &options),
-            Item::Trait(block) => self.trait_block(block, &options),
-            Item::Mod(module) => self.module(module, &options),
-            _ => {}
         }
     }
 
-    fn impl_block(&mut self, block: &mut ItemImpl, outer: &Options) {
-        let self_type = (*block.self_ty).clone();
+    fn impl_block(&mut self, block: &'a mut ItemImpl, outer: &Options) {
+        let owner = Owner::new((*block.self_ty).clone(), &block.generics);
         let home = match &block.trait_ {
-            Some((path, _)) => Home::TraitImpl(self_type, path.clone(), block.generics.clone()),
-            None => Home::Inherent(self_type),
+            Some((path, _)) => Home::TraitImpl(owner, path.clone()),
+            None => Home::Inherent(owner),
         };
         for member in &mut block.items {
-            let ImplItem::Fn(method) = member else {
-                continue;
+            let ImplItem::Fn(method) = member else { continue };
+            let Some(options) = self.options_of(&mut method.attrs, outer) else { continue };
+            if let Some(default) = method.modifiers.defaultness {
+                let problem = "`#[tco]` does not support `default fn`; write `#[tco(skip)]` on it";
+                self.errors.push(Error::new_spanned(default, problem));
+            }
+            let body = Block {
+                brace_token: method.block.brace_token,
+                stmts: take(&mut method.block.stmts),
             };
-            let Some(options) = self.member_options(&mut method.attrs, outer) else {
-                continue;
-            };
-            let source = Source {
-                attrs: method.attrs.clone(),
-                vis: method.vis.clone(),
-                default: method.modifiers.defaultness,
-                sig: method.sig.clone(),
-                body: Some(method.block.clone()),
-            };
-            let expansion = (self.visit)(source, options, home.clone(), &self.module);
-            *member = ImplItem::Verbatim(expansion);
+            let parts = (take(&mut method.attrs), method.vis.clone(), method.sig.clone());
+            self.add(parts, Some(body), options, home.clone());
+            self.group.holes.push(hole!(member, ImplItem));
         }
     }
 
-    fn trait_block(&mut self, block: &mut ItemTrait, outer: &Options) {
-        let name = &block.ident;
-        let (_, generics, _) = block.generics.split_for_impl();
+    fn trait_block(&mut self, block: &'a mut ItemTrait, outer: &Options) {
+        let (name, (_, generics, _)) = (&block.ident, block.generics.split_for_impl());
         let home = Home::Trait(parse_quote!(#name #generics));
         for member in &mut block.items {
-            let TraitItem::Fn(method) = member else {
-                continue;
-            };
-            let Some(options) = self.member_options(&mut method.attrs, outer) else {
-                continue;
-            };
-            let source = Source {
-                attrs: method.attrs.clone(),
-                vis: Visibility::Inherited,
-                default: None,
-                sig: method.sig.clone(),
-                body: method.default.clone(),
-            };
-            let expansion = (self.visit)(source, options, home.clone(), &self.module);
-            *member = TraitItem::Verbatim(expansion);
+            let TraitItem::Fn(method) = member else { continue };
+            // A required method has no calls for another macro to miss.
+            self.is_root = method.default.is_none();
+            let options = self.options_of(&mut method.attrs, outer);
+            self.is_root = false;
+            let Some(options) = options else { continue };
+            let parts = (take(&mut method.attrs), Visibility::Inherited, method.sig.clone());
+            self.add(parts, method.default.take(), options, home.clone());
+            self.group.holes.push(hole!(member, TraitItem));
         }
     }
 
-    fn module(&mut self, module: &mut ItemMod, options: &Options) {
-        let Some((_, items)) = &mut module.content else {
-            return;
-        };
-        self.module.push(name_of(&module.ident));
-        for item in items.iter_mut() {
-            self.item(item, options, false);
-        }
-        self.module.pop();
-        // The attributes of members are gone, so their import is no longer used.
-        for item in items.iter_mut().filter(|_| self.took_attribute) {
-            if let Item::Use(import) = item {
-                if mentions(&import.tree, "tco") {
+    fn module(&mut self, module: &'a mut ItemMod, options: &Options) {
+        let Some((_, items)) = &mut module.content else { return };
+        // The attributes of members are taken off, so their import is no longer used.
+        let has_own =
+            |rest: &[TokenTree]| is_punct(rest.first(), '#') && mentions(rest.get(1), "tco");
+        let has_own = any_token(quote!(#(#items)*), &mut { has_own });
+        for item in items.iter_mut().filter(|_| has_own) {
+            match item {
+                Item::Use(import) if mentions(&import.tree, "tco") => {
                     import.attrs.push(parse_quote!(#[allow(unused_imports)]));
                 }
+                _ => {}
             }
         }
+        self.module.push(name_of(&module.ident));
+        self.items(items, options);
+        self.module.pop();
     }
 }

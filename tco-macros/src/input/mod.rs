@@ -1,4 +1,4 @@
-//! Stage one: from the attribute's tokens to a list of [`Function`](function::Function)s.
+//! Turns the annotated item into a list of functions.
 
 pub mod cfg;
 pub mod function;
@@ -6,4 +6,3 @@ pub mod group;
 pub mod options;
 pub mod precedence;
 pub mod recover;
-pub mod syntax;

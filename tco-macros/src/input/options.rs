@@ -1,10 +1,14 @@
 //! The options in `#[tco(..)]`.
 
-use proc_macro2::TokenStream;
-use quote::{quote, ToTokens};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident};
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
-use syn::{Attribute, Error, LitStr, Meta, Path};
+use syn::{Attribute, Error, LitStr, Meta, Path, parse_quote};
+
+use super::cfg::NOTE;
+use crate::names::code;
+use crate::syntax::{is_among, last_name};
 
 /// Which calls are eliminated, and what happens to other recursion.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,10 +39,12 @@ pub struct Options {
     pub stack: Stack,
     /// Leaves a member of a group as it is.
     pub skip: bool,
-    /// Self calls only, with no hidden item and no stack check. `#[test]` implies it, except under `grow`.
+    /// Self calls only, with no companion and no stack check.
     pub local: bool,
-    /// Whether another attribute macro, which expands after this one, may add code to the function.
-    pub may_be_wrapped: bool,
+    /// An eliminated call may drop what is still alive.
+    pub drop_early: bool,
+    /// Whether every other attribute macro on the item has expanded.
+    pub is_last: bool,
     krate: Option<Path>,
 }
 
@@ -69,9 +75,6 @@ impl Options {
         let mut options = self.clone();
         attrs.retain(|attr| {
             if !is_tco(attr) {
-                options.may_be_wrapped |= !is_inert(attr);
-                // Outside a test build the function is removed, so nothing beside it may refer to it.
-                options.local |= attr.path().is_ident("test") && options.mode != Mode::Grow;
                 return true;
             }
             match &attr.meta {
@@ -103,12 +106,14 @@ impl Options {
             "grow" => (self.mode, self.local) = (Mode::Grow, false),
             "skip" => self.skip = true,
             "local" => self.local = true,
+            "drop_early" => self.drop_early = true,
+            "__last" => self.is_last = true,
             "crate" => return self.set_crate(meta),
             _ => {
                 return Err(meta.error(format!(
                     "unknown option `{name}`; \
-                     write `grow`, `mixed`, `deep`, `skip`, `local` or `crate = path`"
-                )))
+                     write `grow`, `mixed`, `deep`, `drop_early`, `skip`, `local` or `crate = path`"
+                )));
             }
         }
         if meta.input.is_empty() || meta.input.peek(syn::Token![,]) {
@@ -129,57 +134,52 @@ impl Options {
     }
 
     fn crate_path(&self) -> TokenStream {
-        self.krate.as_ref().map_or_else(
-            || quote::quote_spanned!(proc_macro2::Span::mixed_site()=> ::tco),
-            ToTokens::to_token_stream,
-        )
+        self.krate.as_ref().map_or_else(|| code!(::tco), ToTokens::to_token_stream)
     }
 
     /// The path to the helpers of generated code.
     pub fn runtime(&self) -> TokenStream {
         let krate = self.crate_path();
-        quote!(#krate::__private)
+        code!(#krate::__private)
     }
 
-    /// The attribute that is being expanded, to apply again.
-    pub fn attribute(&self, arguments: &TokenStream) -> TokenStream {
-        let krate = self.crate_path();
-        quote!(#[#krate::tco(#arguments)])
+    /// An attribute with these options, for an item whose other macros will have expanded.
+    pub fn attribute(&self) -> Attribute {
+        let words = [
+            (self.mode == Mode::Mixed, "mixed"),
+            (self.mode == Mode::Deep, "deep"),
+            (self.mode == Mode::Grow, "grow"),
+            (self.skip, "skip"),
+            (self.local, "local"),
+            (self.drop_early, "drop_early"),
+            (true, "__last"),
+        ];
+        let words = words.iter().filter(|(is_set, _)| *is_set);
+        let (words, krate) = (words.map(|(_, word)| format_ident!("{word}")), self.crate_path());
+        parse_quote!(#[#krate::tco(#(#words,)* crate = #krate)])
+    }
+
+    /// Whether this is `deep` where the stack cannot grow.
+    pub fn wants_heap_frames(&self) -> bool {
+        self.mode == Mode::Deep && self.stack != Stack::Grows
     }
 }
 
-/// Whether `attr` leaves an item as it is, unless an import has the name of a tool.
+/// Whether `attr` is sure to be no macro: no import can take one of these names.
 pub fn is_inert(attr: &Attribute) -> bool {
-    let segments = &attr.path().segments;
-    let is_tool = |name: &&str| segments.first().is_some_and(|first| first.ident == name);
-    is_built_in(attr) || ["clippy", "diagnostic", "rustfmt"].iter().any(is_tool)
+    const BUILT_IN: &str = "allow automatically_derived cfg cold deny deprecated doc expect \
+        export_name forbid inline link_section must_use no_mangle target_feature track_caller \
+        unsafe warn";
+    let is_built_in = |name: &Ident| name == NOTE || is_among(&name.to_string(), BUILT_IN);
+    attr.path().get_ident().is_some_and(is_built_in)
 }
 
-/// The same for certain: no import can take one of these names.
-pub fn is_built_in(attr: &Attribute) -> bool {
-    const BUILT_IN: &[&str] = &[
-        "allow",
-        "automatically_derived",
-        "cfg",
-        "cold",
-        "deny",
-        "deprecated",
-        "doc",
-        "expect",
-        "export_name",
-        "forbid",
-        "inline",
-        "link_section",
-        "must_use",
-        "no_mangle",
-        "target_feature",
-        "track_caller",
-        "unsafe",
-        "warn",
-    ];
-    BUILT_IN.iter().any(|name| attr.path().is_ident(name))
+/// Whether `attr` may be a macro that changes the item. One with a tool's name is taken for the tool's.
+pub fn may_change_item(attr: &Attribute) -> bool {
+    let first = attr.path().segments.first().map(|segment| segment.ident.to_string());
+    !is_inert(attr) && !first.is_some_and(|name| is_among(&name, "clippy diagnostic rustfmt"))
 }
 
-fn is_tco(attr: &Attribute) -> bool {
-    (attr.path().segments.last()).is_some_and(|segment| segment.ident == "tco")
+pub fn is_tco(attr: &Attribute) -> bool {
+    last_name(attr.path()) == "tco"
 }

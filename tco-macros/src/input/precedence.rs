@@ -3,11 +3,11 @@
 //! The fragment arrives in invisible delimiters, which the compiler ignores in a macro's output.
 //! The arguments of an inner macro keep theirs, as long as nothing takes them apart.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::visit_mut::{self, VisitMut};
-use syn::{token, Expr, ExprParen, Item};
+use syn::{Expr, ExprParen, Item, token};
 
-use super::syntax::{is_punct, regroup};
+use crate::syntax::{is_punct, regroup};
 
 /// Takes the delimiters off each fragment that is a block, an `if` or the like. The compiler lets
 /// one end a statement with no `;`, and `syn` would read on.
@@ -67,19 +67,6 @@ impl VisitMut for Parenthesise {
     }
 
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
-}
-
-/// The same for a fragment among tokens that have been taken apart.
-pub fn make_group_visible(group: &Group) -> Group {
-    let is_operation = group.delimiter() == Delimiter::None
-        && syn::parse2(group.stream()).is_ok_and(|expr| has_operator(&expr));
-    let mut visible = Group::new(Delimiter::Parenthesis, group.stream());
-    visible.set_span(unlinted(group.span()));
-    if is_operation {
-        visible
-    } else {
-        group.clone()
-    }
 }
 
 fn unlinted(span: Span) -> Span {

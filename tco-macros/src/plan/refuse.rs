@@ -1,136 +1,106 @@
-//! Refuses recursion that would use the stack, in a function whose options do not allow it.
+//! Under plain `#[tco]`, recursion that the attribute can see is eliminated or refused.
 
-use super::callee::{self, IsSelf};
-use super::graph::{Certainty, Context, Edge};
-use super::site::{Question, Refusal, Site};
-use crate::input::function::{Function, Home};
-use crate::input::options::{Mode, Stack};
-use crate::input::syntax::same_tokens;
-use crate::scan::{Binding, Callee, Position};
+use syn::Error;
 
-fn advice(function: &Function) -> &'static str {
-    match function.options.stack {
-        Stack::Grows => {
-            "write `#[tco(grow)]` to let the stack grow, or `#[tco(mixed)]` to eliminate the tail \
-             calls as well; `#[tco(deep)]` is also safe on wasm and without `std`"
-        }
-        Stack::FixedWithHeap | Stack::Fixed => {
-            "write `#[tco(deep)]` to keep such calls on the heap, or `#[tco(mixed)]` to let them \
-             use the stack, which cannot grow on this target"
-        }
-    }
-}
+use super::callee::Callee;
+use super::graph::Graph;
+use super::route::has_arguments;
+use super::{Attempt, Doubt, Edge, Lookup, Plan, Route};
+use crate::input::function::Home;
+use crate::input::options::Mode;
+use crate::scan::{Form, Within};
 
-/// Plans a call that is not in tail position.
-pub fn site(context: Context) -> Result<Site, String> {
-    let Context { graph, function, call, .. } = context;
-    let mut site = Site::default();
-    if function.options.mode != Mode::Refuse || call.position == Position::InClosure {
-        return Ok(site);
-    }
-    let place = match call.position {
-        Position::InMacro => "is inside a macro, where `#[tco]` cannot eliminate it",
-        _ => "is not in tail position",
-    };
-    let mut refuse = |problem: String, question: Option<Question>| match question {
-        None => Err(format!("{problem}; {}", advice(context.function))),
-        // The tokens of an unknown macro cannot be given a check.
-        Some(_) if call.position == Position::InMacro => Ok(()),
-        Some(question) => {
-            site.refusals
-                .push((question, Refusal { problem, advice: advice(context.function).to_owned() }));
-            Ok(())
-        }
-    };
-    let problem = format!("this recursive call to `{}` {place}", function.name);
-    match callee::is_self(function, call) {
-        IsSelf::No => {}
-        IsSelf::ByName if !matches!(function.home, Home::TraitImpl(..)) => refuse(problem, None)?,
-        IsSelf::UnlessHidden if call.position == Position::InMacro => refuse(problem, None)?,
-        _ => self_question(context).map_or(Ok(()), |question| refuse(problem, Some(question)))?,
-    }
-    for edge in context.edges().iter().filter(|edge| edge.target != context.caller) {
-        let (cycle, question) = match edge.certainty {
-            Certainty::IfReceiver => match reaches(context, edge.target) {
-                Some(question) => (graph.cycle(edge, |_| true), Some(question)),
-                None => continue,
-            },
-            _ if !graph.is_on_cycle(edge) => continue,
-            _ => (
-                graph.cycle(edge, Edge::is_by_name),
-                may_be_shadowed(function, &graph.functions[edge.target]),
-            ),
-        };
-        if let Some(cycle) = cycle {
-            let cycle = graph.describe(&cycle);
-            refuse(
-                format!("this call {place}, and can lead back to its caller: {cycle}"),
-                question,
-            )?;
-        }
-    }
-    Ok(site)
-}
+const ALLOW: &str = "write `#[tco(mixed)]` to let it use the stack, which grows";
 
-/// A tail call on another receiver is ordinary. If it closes a cycle that has a non-tail call, it is
-/// the one place where the compiler can confirm that cycle.
-pub fn closes_cycle(context: Context) -> Vec<(Question, Refusal)> {
-    let graph = context.graph;
-    let edges = (context.edges().iter())
-        .filter(|edge| edge.certainty == Certainty::IfReceiver && edge.target != edge.caller);
-    let check = |edge: &Edge| {
-        let cycle = graph.cycle(edge, Edge::is_by_name)?;
-        let refuses = |step: &&Edge| graph.functions[step.caller].options.mode == Mode::Refuse;
-        let culprit = cycle.iter().filter(refuses).find(|step| step.is_stack_call)?;
+/// Refuses call number `at` of `plan` if it recurses and is ordinary.
+pub fn recursion(edge: Edge, graph: &Graph, plan: &mut Plan, at: usize, errors: &mut Vec<Error>) {
+    let Edge { caller, call, from, .. } = edge;
+    let site = &mut plan.sites[at];
+    let on_cycle = edge.visible_member().filter(|&to| graph.closes_cycle(from, to));
+    let is_on_another = matches!(call.form, Form::Method) && edge.may_be_own();
+    let Some(to) = on_cycle.or(is_on_another.then_some(from)) else { return };
+    if caller.options.mode != Mode::Refuse || call.is_marked() || site.route != Route::Ordinary {
+        return;
+    }
+    // What a macro is given may be turned into text, so no question can be asked there.
+    let can_ask = !matches!(call.within, Within::Macro { .. }) && call.depth < 3;
+    let may_be_in_trait = caller.trait_path().is_some() || caller.may_be_in_trait();
+    if matches!(call.form, Form::Method) && may_be_in_trait && can_ask {
+        let fix = if call.is_tail() { "put it in `tail!(..)`, or " } else { "" };
         let problem = format!(
-            "this call closes the cycle {}, on which the call in `{}` is not in tail position",
-            graph.describe(&cycle),
-            graph.functions[culprit.caller].name,
+            "this call to `{}` on a `dyn` value may recurse, and is not eliminated; {fix}{ALLOW}",
+            call.name
         );
-        Some((
-            reaches(context, edge.target)?,
-            Refusal { problem, advice: advice(context.function).to_owned() },
-        ))
+        site.refusals.push((Doubt::GoesToDyn, problem));
+    }
+    let is_certain = match edge.callee {
+        // A lone method cannot ask about its own trait.
+        Callee::Likely(_) if matches!(caller.home, Home::UnseenImpl) => true,
+        Callee::Likely(_) if to == from && call.is_tail() => false,
+        Callee::Likely(_) => {
+            to != from && edge.group[to].trait_path().is_none() && !edge.adjusts_self()
+        }
+        callee => callee != Callee::Unknown,
     };
-    edges.filter_map(check).collect()
-}
-
-/// How the compiler can tell whether a call of the function's own name is a self call.
-pub fn self_question(context: Context) -> Option<Question> {
-    match &context.call.callee {
-        Callee::Path(_, Binding::Variable | Binding::MaybeVariable) => None,
-        Callee::Path(..) => Some(Question::PathIsOwn),
-        _ => reaches(context, context.caller),
+    if !site.attempts.is_empty() {
+        let is_sure_to_recurse = matches!(edge.callee, Callee::Certain(_))
+            || is_certain && site.attempts == [Attempt::Maker(Lookup::Member)];
+        let problem = match site.attempts[0] {
+            Attempt::Loop => {
+                "goes to another instance of this generic function; put it in `tail!(..)`"
+            }
+            _ => "returns another type; give both functions one return type",
+        };
+        let problem =
+            format!("this recursive call cannot be eliminated, because it {problem}, or {ALLOW}");
+        return site.refusals.extend(is_sure_to_recurse.then_some((Doubt::NoAttemptFits, problem)));
+    }
+    let Some(problem) = problem(edge, graph, to) else { return };
+    let callee = &edge.group[to];
+    let can_name = callee.has_path()
+        && !callee.takes_impl_trait()
+        && (to == from || !callee.is_generic())
+        && (matches!(callee.home, Home::Trait(_))
+            || !callee.trait_path().is_some_and(has_arguments))
+        && !(callee.is_free() && call.within == Within::Closure);
+    match call.within {
+        Within::Macro { is_standard: false } if is_certain && plan.accepts_tail_in_macro => {
+            plan.unless_tail.push((call.ident.span(), problem));
+        }
+        _ if is_certain => errors.push(call.error(problem)),
+        _ if can_ask && (can_name || caller.trait_path().is_none() && call.is_method()) => {
+            site.refusals.push((Doubt::GoesTo(to), problem))
+        }
+        _ => {}
     }
 }
 
-/// Whether a method call resolves to the member `target`, if the caller can name its type.
-pub fn reaches(context: Context, target: usize) -> Option<Question> {
-    let member = &context.graph.functions[target];
-    member
-        .receives()
-        .and(member.owner_seen_from(context.function))
-        .map(|_| Question::Reaches(target))
-}
-
-/// For a call that is taken for a self call, although a macro could define another function.
-pub fn hidden_by_macro(function: &Function) -> (Question, Refusal) {
-    let problem = format!(
-        "a macro defines another `{}`, which `#[tco]` would take for this function",
-        function.name
-    );
-    (Question::PathIsNotOwn, Refusal { problem, advice: "rename one of the two".to_owned() })
-}
-
-pub fn write_by_path(target: &Function) -> String {
-    let prefix = if target.is_free() { "" } else { "Self::" };
-    format!("write it as `{prefix}{}(..)`, with every argument in the parentheses", target.name)
-}
-
-fn may_be_shadowed(function: &Function, target: &Function) -> Option<Question> {
-    let is_in_own_impl = matches!(target.home, Home::TraitImpl(..))
-        && same_tokens(target.trait_path(), function.trait_path())
-        && target.owner() == function.owner();
-    (is_in_own_impl && !target.is_generic())
-        .then(|| Question::NotShadowed(target.sig().ident.clone()))
+fn problem(edge: Edge, graph: &Graph, to: usize) -> Option<String> {
+    let Edge { caller, call, from, group, .. } = edge;
+    let name = &call.name;
+    let reason = match (call.within, caller.twin_obstacle()) {
+        (Within::Closure, _) => {
+            "is in a closure or an async block, so it cannot be eliminated;".to_owned()
+        }
+        (Within::Macro { .. }, _) => {
+            "is inside a macro, so it cannot be eliminated; move it out, or".to_owned()
+        }
+        _ if !call.is_tail() => {
+            "is not in tail position; pass the remaining work as an argument, or".to_owned()
+        }
+        _ if to == from || edge.adjusts_self() => {
+            format!("cannot be eliminated as it is written; write `Self::{name}(..)`, or")
+        }
+        (_, Some(kind)) => format!("cannot be eliminated, because `{}` is {kind};", caller.name),
+        // It is the way back that uses the stack.
+        _ => return None,
+    };
+    let cycle = (to != from).then(|| {
+        let names = [from]
+            .into_iter()
+            .chain(graph.path(to, from))
+            .map(|at| format!("`{}`", group[at].name));
+        format!(" ({})", names.collect::<Vec<_>>().join(" -> "))
+    });
+    Some(format!("this recursive call to `{name}`{} {reason} {ALLOW}", cycle.unwrap_or_default()))
 }

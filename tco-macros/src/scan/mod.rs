@@ -1,19 +1,47 @@
-//! Stage two: finds every call in a body, with its position and what its name refers to.
-//!
-//! `body` decides what is in tail position. It tags each call with its number, by which `emit` finds
-//! the call's plan.
+//! Finds the calls in a body, and says where each stands and what its tokens show.
 
-mod body;
-mod call;
-mod pointers;
-mod receiver;
+pub mod call;
+mod position;
 mod scope;
-mod survey;
-mod temporaries;
-mod tokens;
 
-pub use self::body::{survey, tail_in_macro};
-pub use self::call::{Awaited, Call, Callee, Position, AS_VALUE};
-pub use self::pointers::Pointer;
-pub use self::scope::Binding;
-pub use self::survey::{take_tag, MacroUse, Survey};
+use std::collections::HashMap;
+
+use syn::{Block, Error};
+
+pub use self::call::{Call, Form, Key, Position, Within};
+pub use self::scope::Meaning;
+use crate::input::function::Function;
+use crate::syntax::MacroArguments;
+
+#[derive(Default)]
+pub struct Survey {
+    pub calls: Vec<Call>,
+    /// Whether a `?` or a macro may return.
+    pub hides_return: bool,
+    /// Whether it is a trait's required method.
+    pub lacks_body: bool,
+    pub dispatch: Dispatch,
+    /// The parsed arguments of each macro. They hold calls, whose keys last only as long as they do.
+    pub macro_arguments: HashMap<Key, MacroArguments>,
+}
+
+/// How likely it is that a macro in the body holds a `tail!`.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Dispatch {
+    #[default]
+    No,
+    /// One is a statement, and is given a parameter.
+    Possible,
+    /// One is in tail position, and is given a parameter.
+    Likely,
+    /// Its arguments or its definition show it.
+    Certain,
+}
+
+/// Also replaces each `tail!(call)` in the body by its call, which the survey holds as *marked*.
+pub fn survey(function: &Function, body: &mut Option<Block>, errors: &mut Vec<Error>) -> Survey {
+    match body {
+        Some(body) if !function.only_grows() => position::survey(function, body, errors),
+        _ => Survey { lacks_body: body.is_none(), ..Survey::default() },
+    }
+}

@@ -1,196 +1,132 @@
-//! What a name means at a point in a body, as far as the body itself decides.
+//! The names that a body declares, which hide those outside it.
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
-use syn::visit_mut::{self, VisitMut};
-use syn::{
-    Expr, Item, ItemConst, ItemEnum, ItemStatic, ItemStruct, ItemType, ItemUnion, Macro, Pat,
-    PatIdent, Stmt, UseTree,
-};
+use syn::{ForeignItem, Item, Macro, UseTree};
 
-use super::pointers::Origin;
-use crate::input::options::is_inert;
-use crate::input::syntax::{any_token, is_capitalised, is_transparent_macro, last_name, name_of};
+use crate::syntax::{any_token, is_capitalised, name_of};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Binding {
-    /// Nothing in the body has the name.
+pub enum Meaning {
+    /// What it is outside the function.
     Outer,
-    /// An import in the body has it, or a function with an attribute that may be `#[tco]`.
-    InnerItem,
-    /// Any other item in the body has it. A probe would find the companion of an outer namesake.
-    PlainItem,
-    /// A glob import in the body may have it.
-    MaybeImported,
-    Variable,
-    /// A macro was given the name, and may have bound it.
+    /// The same, unless a macro or a glob in the body has given it to another item.
+    Unsure,
+    /// A macro was given the name, and may have made a variable of it.
     MaybeVariable,
+    /// An item or an import in the body.
+    Item,
+    /// A variable, or something else that is no annotated function.
+    Variable,
+    /// A type in the body, or a generic parameter.
+    Type,
 }
 
-struct Entry {
-    /// A glob import has no name.
-    name: String,
-    binding: Binding,
-    /// Set for a variable such as `_lock`, until it is mentioned.
-    guard: Option<Ident>,
-    /// What a variable points to, and the depth of the scope when it was made to.
-    origin: Option<(Origin, usize)>,
+struct Name {
+    /// Empty for a macro or a glob, which may declare any name.
+    text: String,
+    meaning: Meaning,
+    /// Whether a borrow of it ends with the function, as far as its declaration shows.
+    is_local: bool,
 }
 
-/// Names in the order in which they came into scope.
 #[derive(Default)]
-pub struct Scope(Vec<Entry>);
+pub struct Scope(Vec<Name>);
 
 impl Scope {
     pub fn depth(&self) -> usize {
         self.0.len()
     }
 
-    pub fn unwind(&mut self, depth: usize) {
+    pub fn leave(&mut self, depth: usize) {
         self.0.truncate(depth);
     }
 
-    pub fn names(&self) -> impl Iterator<Item = String> + '_ {
-        self.0.iter().map(|entry| entry.name.clone())
+    pub fn declare(&mut self, name: &Ident, meaning: Meaning) {
+        self.0.push(Name { text: name_of(name), meaning, is_local: meaning == Meaning::Variable });
     }
 
-    /// Where `name` was last bound for certain.
-    fn position(&self, name: &str) -> Option<usize> {
-        self.0
-            .iter()
-            .rposition(|entry| entry.name == name && entry.binding != Binding::MaybeVariable)
+    /// Says that the names since `depth` are references.
+    pub fn are_borrowed(&mut self, depth: usize) {
+        self.0[depth..].iter_mut().for_each(|name| name.is_local = false);
     }
 
-    pub fn lookup(&self, name: &str) -> Binding {
-        match self.position(name) {
-            Some(at) => self.0[at].binding,
-            None if self.0.iter().any(|entry| entry.name == name) => Binding::MaybeVariable,
-            None if self.0.iter().any(|entry| entry.name.is_empty()) => Binding::MaybeImported,
-            None => Binding::Outer,
-        }
+    pub fn declare_unknown(&mut self) {
+        self.0.push(Name { text: String::new(), meaning: Meaning::Unsure, is_local: false });
     }
 
-    pub fn bind(&mut self, name: &Ident, binding: Binding) {
-        let text = name_of(name);
-        let guard = (binding == Binding::Variable && text.starts_with('_')).then(|| name.clone());
-        self.0.push(Entry { name: text, binding, guard, origin: None });
-    }
-
-    pub fn bind_pattern(&mut self, pattern: &Pat) {
-        self.visit_pat_mut(&mut pattern.clone());
-    }
-
-    /// An unused parameter is there for the signature's sake, and is no guard.
-    pub fn bind_parameter(&mut self, pattern: &Pat) {
-        self.bind_pattern(pattern);
-        self.0.iter_mut().for_each(|entry| entry.guard = None);
-    }
-
-    pub fn mention(&mut self, name: &Ident) {
-        if let Some(at) = self.position(&name_of(name)) {
-            self.0[at].guard = None;
-        }
-    }
-
-    /// The guards that code can still name.
-    pub fn guards(&self) -> Vec<Ident> {
-        let visible =
-            self.0.iter().enumerate().filter(|(at, entry)| {
-                entry.guard.is_some() && self.position(&entry.name) == Some(*at)
-            });
-        visible.filter_map(|(_, entry)| entry.guard.clone()).collect()
-    }
-
-    /// `depth` is that of the scope in which the origin was written.
-    pub fn set_origin(&mut self, variable: &Ident, origin: Option<Origin>, depth: usize) {
-        if let Some(at) = self.position(&name_of(variable)) {
-            self.0[at].origin = origin.map(|origin| (origin, depth));
-        }
-    }
-
-    /// What `variable` points to, unless that has been shadowed since.
-    pub fn origin(&self, variable: &Ident) -> Option<Origin> {
-        let (origin, depth) = self.0[self.position(&name_of(variable))?].origin.as_ref()?;
-        (self.position(&name_of(origin.root.as_ref()?))? < *depth).then(|| origin.clone())
-    }
-
-    /// Items are visible in the whole of their block.
-    pub fn bind_items(&mut self, statements: &[Stmt]) {
-        for statement in statements {
-            match statement {
-                Stmt::Item(Item::Fn(item)) => {
-                    let is_plain = item.attrs.iter().all(is_inert);
-                    self.bind(
-                        &item.sig.ident,
-                        if is_plain { Binding::PlainItem } else { Binding::InnerItem },
-                    )
-                }
-                Stmt::Item(
-                    Item::Const(ItemConst { ident, .. })
-                    | Item::Static(ItemStatic { ident, .. })
-                    | Item::Struct(ItemStruct { ident, .. }),
-                ) => self.bind(ident, Binding::PlainItem),
-                Stmt::Item(
-                    Item::Type(ItemType { ident, .. })
-                    | Item::Enum(ItemEnum { ident, .. })
-                    | Item::Union(ItemUnion { ident, .. }),
-                ) if is_capitalised(&name_of(ident)) => self.bind(ident, Binding::PlainItem),
-                Stmt::Item(Item::Use(item)) => self.bind_import(&item.tree),
-                Stmt::Item(Item::ForeignMod(block)) => {
-                    for item in &block.items {
-                        if let syn::ForeignItem::Fn(item) = item {
-                            self.bind(&item.sig.ident, Binding::PlainItem);
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn bind_import(&mut self, tree: &UseTree) {
-        match tree {
-            // `use Enum::*` brings in variants, which are never annotated functions.
-            UseTree::Path(path)
-                if matches!(*path.tree, UseTree::Glob(_))
-                    && is_capitalised(&name_of(&path.ident)) => {}
-            UseTree::Path(path) => self.bind_import(&path.tree),
-            UseTree::Name(name) => self.bind(&name.ident, Binding::InnerItem),
-            UseTree::Rename(rename) => self.bind(&rename.rename, Binding::InnerItem),
-            UseTree::Glob(_) => self.0.push(Entry {
-                name: String::new(),
-                binding: Binding::MaybeImported,
-                guard: None,
-                origin: None,
-            }),
-            UseTree::Group(group) => group.items.iter().for_each(|tree| self.bind_import(tree)),
-        }
-    }
-
-    /// Hygiene lets a macro bind only names that it is given, and those are not given as calls.
-    pub fn bind_macro(&mut self, mac: &Macro) {
-        if is_transparent_macro(&last_name(&mac.path)) {
-            return;
-        }
+    /// A macro may bind any name that it is given, unless that is being called.
+    pub fn declare_tokens(&mut self, mac: &Macro) {
         any_token(&mac.tokens, &mut |rest| {
             match rest {
                 [_, TokenTree::Group(next), ..] if next.delimiter() == Delimiter::Parenthesis => {}
-                [TokenTree::Ident(name), ..] => self.bind(name, Binding::MaybeVariable),
+                [TokenTree::Ident(name), ..]
+                    if self.meaning(&name_of(name)) != Meaning::Variable =>
+                {
+                    self.declare(name, Meaning::MaybeVariable);
+                }
                 _ => {}
             }
             false
         });
     }
-}
 
-impl VisitMut for Scope {
-    fn visit_pat_ident_mut(&mut self, pattern: &mut PatIdent) {
-        self.bind(&pattern.ident, Binding::Variable);
-        visit_mut::visit_pat_ident_mut(self, pattern);
+    pub fn declare_item(&mut self, item: &Item) {
+        match item {
+            Item::Fn(item) => self.declare(&item.sig.ident, Meaning::Item),
+            Item::Mod(item) => self.declare(&item.ident, Meaning::Item),
+            Item::Use(item) => self.declare_imports(&item.tree, false),
+            Item::Const(item) => self.declare(&item.ident, Meaning::Variable),
+            Item::Static(item) => self.declare(&item.ident, Meaning::Variable),
+            Item::Struct(item) => self.declare(&item.ident, Meaning::Type),
+            Item::Enum(item) => self.declare(&item.ident, Meaning::Type),
+            Item::Type(item) => self.declare(&item.ident, Meaning::Type),
+            Item::ForeignMod(block) => {
+                for item in &block.items {
+                    if let ForeignItem::Fn(item) = item {
+                        self.declare(&item.sig.ident, Meaning::Variable);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
-    fn visit_macro_mut(&mut self, mac: &mut Macro) {
-        self.bind_macro(mac);
+    fn declare_imports(&mut self, tree: &UseTree, is_from_enum: bool) {
+        match tree {
+            UseTree::Path(path) => {
+                self.declare_imports(&path.tree, is_capitalised(&name_of(&path.ident)))
+            }
+            UseTree::Name(import) => self.declare(&import.ident, Meaning::Item),
+            UseTree::Rename(import) => self.declare(&import.rename, Meaning::Item),
+            UseTree::Glob(_) if is_from_enum => {}
+            UseTree::Glob(_) => self.declare_unknown(),
+            UseTree::Group(group) => {
+                group.items.iter().for_each(|tree| self.declare_imports(tree, is_from_enum))
+            }
+        }
     }
 
-    fn visit_expr_mut(&mut self, _: &mut Expr) {}
+    fn find(&self, text: &str) -> Option<&Name> {
+        self.0.iter().rfind(|name| name.text == text)
+    }
+
+    pub fn meaning(&self, text: &str) -> Meaning {
+        self.find(text).or_else(|| self.find("")).map_or(Meaning::Outer, |name| name.meaning)
+    }
+
+    /// The meaning of the first name in a longer path, which a variable cannot hide.
+    pub fn meaning_of_prefix(&self, text: &str) -> Meaning {
+        let hides = |name: &&Name| {
+            name.text == text && matches!(name.meaning, Meaning::Item | Meaning::Type)
+        };
+        self.0
+            .iter()
+            .rfind(hides)
+            .or_else(|| self.find(""))
+            .map_or(Meaning::Outer, |name| name.meaning)
+    }
+
+    pub fn is_local(&self, name: &Ident) -> bool {
+        self.find(&name_of(name)).is_some_and(|name| name.is_local)
+    }
 }

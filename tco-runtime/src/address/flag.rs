@@ -1,55 +1,68 @@
-//! The in-trampoline flag, for a callee that cannot be handed an `Inside`.
+//! The in-trampoline flag, for a callee that cannot be handed a `Cx`.
 //!
 //! Before a chain calls an address that it does not know, it raises the flag for that address. An
 //! entry that finds the flag raised for itself records its twin, and later calls on any thread go
-//! straight there. A flag that stays raised, after a panic or a plain callee, can only cause a true
-//! fact to be recorded.
+//! straight there. A flag that stays raised after a panic can only cause a true fact to be recorded.
 
 use core::cell::Cell;
 
-use super::table;
+use super::table::Table;
 use crate::chain::word::Code;
 
-/// An entry reaches the table through this pointer, so a program that never raises the flag does
-/// not carry the table.
-type Recorder = unsafe fn(Code, Code);
+/// Twins, by the address of their entries.
+pub static TWINS: Table = Table::new();
+
+/// The same for those methods of traits that no inherent method hides.
+pub static UNHIDDEN: Table = Table::new();
+
+/// An entry reaches a table through the flag, so a program that never raises it carries none.
+#[derive(Clone, Copy)]
+struct Flag {
+    entry: Code,
+    table: &'static Table,
+    takes_hidden: bool,
+}
 
 std::thread_local! {
     // It has no destructor, so it works while the thread ends.
-    static RAISED: Cell<Option<(Code, Recorder)>> = const { Cell::new(None) };
+    static RAISED: Cell<Option<Flag>> = const { Cell::new(None) };
 }
 
-#[inline]
-pub fn raise(entry: Code) {
-    RAISED.set(Some((entry, table::record)));
+/// Makes an ordinary `call` with the flag raised for `entry`.
+#[inline(always)]
+pub fn while_raised<R>(entry: Code, takes_hidden: bool, call: impl FnOnce() -> R) -> R {
+    let table = if takes_hidden { &TWINS } else { &UNHIDDEN };
+    RAISED.set(Some(Flag { entry, table, takes_hidden }));
     crate::stack::platform::fail_next_check();
+    let result = call();
+    RAISED.set(None);
+    result
 }
 
 #[inline(always)]
 pub fn is_raised_for(entry: Code) -> bool {
-    RAISED.get().is_some_and(|(raised, _)| core::ptr::fn_addr_eq(raised, entry))
+    RAISED.get().is_some_and(|flag| flag.entry == entry && !entry.is_null())
 }
 
 /// If the flag is raised for `entry`, lowers it and records the twin.
 ///
 /// # Safety
-/// `twin` must be the twin of `entry`.
-pub unsafe fn answer(entry: Code, twin: Code) -> bool {
-    let raised = RAISED.get().filter(|_| is_raised_for(entry));
-    if let Some((_, record)) = raised {
-        RAISED.set(None);
+/// `twin` must be the twin of `entry`, unless that is null.
+pub unsafe fn answer(entry: Code, twin: Code, is_hidden: bool) -> bool {
+    let flag = if is_raised_for(entry) { RAISED.take() } else { None };
+    if let Some(flag) = flag.filter(|flag| flag.takes_hidden || !is_hidden) {
         // SAFETY: the caller's promise.
-        unsafe { record(entry, twin) };
+        unsafe { flag.table.record(entry, twin) };
     }
-    raised.is_some()
+    flag.is_some()
 }
 
 #[test]
 fn only_the_entry_that_was_called_answers() {
-    let [called, other]: [Code; 2] = [|| panic!("called"), || panic!("other")];
-    raise(called);
+    let [called, other] = [8, 24].map(core::ptr::without_provenance);
     // SAFETY: no chain calls these addresses.
-    let answers = [other, called, called].map(|entry| unsafe { answer(entry, entry) });
+    let answer = |entry| unsafe { answer(entry, entry, false) };
+    let answers = while_raised(called, true, || [other, called, called].map(answer));
     assert_eq!(answers, [false, true, false]);
-    assert!(table::twin_of(other).is_none());
+    assert_eq!([called, other].map(|entry| TWINS.twin_of(entry)), [Some(called), None]);
 }

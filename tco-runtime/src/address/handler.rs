@@ -3,10 +3,7 @@
 use core::fmt;
 use core::ops::Deref;
 
-use super::call::{Address, conjure};
-use crate::chain::arguments::{Arguments, HasTwin, TwinBody};
-use crate::chain::call::{Call, Twin};
-use crate::chain::frame::{Descriptor, Done, Inside};
+use super::indirect::KnownTwin;
 use crate::chain::word::Code;
 
 /// A fn pointer `F` through which `tail!` needs no look-up, and no `std`. `handler!` makes one.
@@ -33,9 +30,15 @@ use crate::chain::word::Code;
 /// ```
 #[derive(Clone, Copy)]
 pub struct Handler<F> {
-    pub(crate) twin: Option<Code>,
+    /// Null, or the twin of `pointer`.
+    twin: Code,
     pointer: F,
 }
+
+// SAFETY: `twin` is the address of a function.
+unsafe impl<F: Send> Send for Handler<F> {}
+// SAFETY: as above.
+unsafe impl<F: Sync> Sync for Handler<F> {}
 
 impl<F> Deref for Handler<F> {
     type Target = F;
@@ -52,51 +55,44 @@ impl<F: fmt::Debug> fmt::Debug for Handler<F> {
     }
 }
 
-/// What `handler!` does. A constant cannot call `find`, which compares types. So the handler's twin
-/// calls it, and the optimiser leaves only the jump to the function's own twin.
+/// What `handler!` does.
 ///
 /// # Safety
-/// `pointer` must be the function whose address `find` returns.
+/// `twin` must belong to `pointer`.
 #[inline(always)]
-pub const unsafe fn new_handler<F, Find, Target>(pointer: F, _find: Find) -> Handler<F>
-where
-    Find: FnOnce() -> Target + Copy,
-    Target: FoundBy<Find>,
-{
-    Handler { twin: if size_of::<Find>() == 0 { Target::TWIN } else { None }, pointer }
+pub const unsafe fn new_handler<F>(pointer: F, twin: KnownTwin) -> Handler<F> {
+    Handler { twin: twin.code, pointer }
 }
 
-/// What `handler!` does with an expression that names no function.
-#[inline(always)]
-pub const fn handler_without_twin<F>(pointer: F) -> Handler<F> {
-    Handler { twin: None, pointer }
-}
+/// The value that a `tail!` calls.
+pub struct Callee<F, const IS_HANDLER: bool>(F, Code);
 
-/// What the closure in `handler!` returns.
-pub trait FoundBy<Find> {
-    const TWIN: Option<Code>;
-}
-
-/// For a function that has no twin by its name.
-impl<Find> FoundBy<Find> for () {
-    const TWIN: Option<Code> = None;
-}
-
-impl<Find, A: HasTwin<Finding<Find>, R>, R> FoundBy<Find> for Address<A, R> {
-    const TWIN: Option<Code> = Some(A::TWIN);
-}
-
-pub struct Finding<Find>(Find);
-
-impl<Find: FnOnce() -> Address<A, R> + Copy, A: Arguments, R> TwinBody<A, R> for Finding<Find> {
+impl<F: Copy> Handler<F> {
+    #[doc(hidden)]
     #[inline(always)]
-    unsafe fn run(arguments: A, inside: Inside) -> Done<R> {
-        // SAFETY: `new_handler` was given one, and names this twin only if it is zero-sized.
-        let target = unsafe { conjure::<Find>() }();
-        let Some(twin) = target.twin else {
-            return Call { target, arguments }.run_or_defer(inside);
-        };
-        // SAFETY: it is the target's twin. The call site has checked the headroom.
-        Call { target: unsafe { Twin::<A, R>::new(twin) }, arguments }.run(inside)
+    pub fn __tco_callee(&self) -> Callee<F, true> {
+        Callee(self.pointer, self.twin)
     }
+}
+
+/// Any callee that is not a `Handler`.
+pub trait PlainCallee: Copy {
+    #[inline(always)]
+    fn __tco_callee(&self) -> Callee<Self, false> {
+        Callee(*self, core::ptr::null())
+    }
+}
+
+impl<F: Copy> PlainCallee for F {}
+
+#[inline(always)]
+pub fn with_twin<F, const IS_HANDLER: bool>(callee: Callee<F, IS_HANDLER>) -> (F, KnownTwin) {
+    const {
+        let has_twin = cfg!(feature = "std") || IS_HANDLER || size_of::<F>() == 0;
+        assert!(
+            has_twin,
+            "`tail!` on a fn pointer needs the feature `std` of `tco`, or a `Handler`"
+        )
+    };
+    (callee.0, KnownTwin { code: callee.1, is_expected: IS_HANDLER })
 }

@@ -1,4 +1,4 @@
-//! The table of twins, by the address of their entries. It holds only true facts, for ever.
+//! A table of twins, by the address of their entries. It holds only true facts, for ever.
 
 use core::ptr;
 use core::sync::atomic::AtomicPtr;
@@ -17,49 +17,67 @@ struct Record {
 impl Record {
     #[inline(always)]
     fn twin_of(&self, entry: Code) -> Option<Code> {
-        if self.entry.load(Acquire) != entry as *mut () {
-            return None;
-        }
-        // SAFETY: a record's twin is a `Code`, and was stored before its entry.
-        Some(unsafe { core::mem::transmute::<*mut (), Code>(self.twin.load(Relaxed)) })
+        let is_recorded = self.entry.load(Acquire).cast_const() == entry;
+        is_recorded.then(|| self.twin.load(Relaxed).cast_const())
     }
 }
 
 /// A function that finds the table full is not recorded, and calls to it by address use the stack.
 const RECORDS: usize = 1 << 14;
 
-/// All zero, so it takes no room in the program's file, and memory only where it is written.
-static TABLE: [Record; RECORDS] = [const {
-    Record { entry: AtomicPtr::new(ptr::null_mut()), twin: AtomicPtr::new(ptr::null_mut()) }
-}; RECORDS];
-
-static WRITER: Mutex<()> = Mutex::new(());
+/// All zero, so it takes no room in the program's file, and memory only where it is written. No
+/// entry that is looked up may be null.
+pub struct Table([Record; RECORDS]);
 
 /// Machine code is aligned as a record is, so this is one mask. A wasm function is a small index.
 #[inline(always)]
 fn first_place(entry: Code) -> usize {
     let step = if cfg!(target_family = "wasm") { 1 } else { size_of::<Record>() };
-    entry as usize / step % RECORDS
+    entry.addr() / step % RECORDS
 }
 
-/// The entry's record, or else the first empty one from its first place on.
-fn place_of(entry: Code) -> Option<&'static Record> {
-    let records = (0..RECORDS).map(|offset| &TABLE[(first_place(entry) + offset) % RECORDS]);
-    records.into_iter().find(|record| {
-        let taken = record.entry.load(Acquire);
-        taken.is_null() || taken == entry as *mut ()
-    })
-}
+impl Table {
+    pub const fn new() -> Self {
+        const NULL: *mut () = ptr::null_mut();
+        Table(
+            [const { Record { entry: AtomicPtr::new(NULL), twin: AtomicPtr::new(NULL) } }; RECORDS],
+        )
+    }
 
-/// The common case of [`twin_of`].
-#[inline(always)]
-pub fn twin_in_first_place(entry: Code) -> Option<Code> {
-    in_one_register(&TABLE[first_place(entry)]).twin_of(entry)
+    /// The entry's record, or else the first empty one from its first place on.
+    fn place_of(&self, entry: Code) -> Option<&Record> {
+        let records = (0..RECORDS).map(|offset| &self.0[(first_place(entry) + offset) % RECORDS]);
+        records.into_iter().find(|record| {
+            let taken = record.entry.load(Acquire).cast_const();
+            taken.is_null() || taken == entry
+        })
+    }
+
+    /// The common case of [`Self::twin_of`].
+    #[inline(always)]
+    pub fn twin_in_first_place(&self, entry: Code) -> Option<Code> {
+        in_one_register(&self.0[first_place(entry)]).twin_of(entry)
+    }
+
+    pub fn twin_of(&self, entry: Code) -> Option<Code> {
+        self.place_of(entry)?.twin_of(entry)
+    }
+
+    /// # Safety
+    /// `twin` must be the twin of `entry`.
+    pub unsafe fn record(&self, entry: Code, twin: Code) {
+        static WRITER: Mutex<()> = Mutex::new(());
+        let _only_writer = WRITER.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(record) = self.place_of(entry) {
+            record.twin.store(twin.cast_mut(), Relaxed);
+            record.entry.store(entry.cast_mut(), Release);
+        }
+    }
 }
 
 /// With six arguments x86-64 has three registers to spare, and a base with an index would take a fourth.
 #[inline(always)]
-fn in_one_register(record: &'static Record) -> &'static Record {
+fn in_one_register(record: &Record) -> &Record {
     #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
     let record = {
         let mut pointer = ptr::from_ref(record);
@@ -73,41 +91,18 @@ fn in_one_register(record: &'static Record) -> &'static Record {
     record
 }
 
-pub fn twin_of(entry: Code) -> Option<Code> {
-    place_of(entry)?.twin_of(entry)
-}
-
-/// # Safety
-/// `twin` must be the twin of `entry`.
-pub unsafe fn record(entry: Code, twin: Code) {
-    let _only_writer = WRITER.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(record) = place_of(entry) {
-        record.twin.store(twin as *mut (), Relaxed);
-        record.entry.store(entry as *mut (), Release);
+#[test]
+fn entries_that_share_a_first_place_each_keep_their_twin() {
+    static TABLE: Table = Table::new();
+    // Their first place is the first record, so that a wrong step would leave the table or stand still.
+    let entries = [1, 2, 3].map(|lap| ptr::without_provenance(lap * RECORDS * size_of::<Record>()));
+    for entry in entries {
+        // SAFETY: no chain calls these addresses.
+        unsafe { TABLE.record(entry, entry.wrapping_byte_add(1)) };
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn code(address: usize) -> Code {
-        // SAFETY: it is not null, and is never called.
-        unsafe { core::mem::transmute::<*const (), Code>(ptr::without_provenance(address)) }
+    for entry in entries {
+        assert_eq!(TABLE.twin_of(entry), Some(entry.wrapping_byte_add(1)));
     }
-
-    #[test]
-    fn entries_that_share_a_first_place_each_keep_their_twin() {
-        // Their first place is the first record, so that a wrong step would leave the table or stand still.
-        let entries = [1, 2, 3].map(|lap| lap * RECORDS * size_of::<Record>());
-        for entry in entries {
-            // SAFETY: no chain calls these addresses.
-            unsafe { record(code(entry), code(entry + 1)) };
-        }
-        for entry in entries {
-            assert_eq!(twin_of(code(entry)).map(|twin| twin as usize), Some(entry + 1));
-        }
-        let in_first_place = entries.map(|entry| twin_in_first_place(code(entry)).is_some());
-        assert_eq!(in_first_place, [true, false, false]);
-    }
+    let in_first_place = entries.map(|entry| TABLE.twin_in_first_place(entry).is_some());
+    assert_eq!(in_first_place, [true, false, false]);
 }

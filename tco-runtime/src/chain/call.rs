@@ -1,105 +1,175 @@
-//! The descriptor of a call whose twin is known, and the ways in which a function passes one on.
+//! Descriptors: calls that have their arguments, and have not been made.
 
 use core::marker::PhantomData;
 
-use super::arguments::Arguments;
-use super::frame::{self, Descriptor, Done, Inside};
+use super::arity::Arguments;
+use super::frame::{self, Link};
 use super::word::{Code, Word};
-use crate::types::Invariant;
+
+/// A valid call that returns `R`, like a closure `move || f(arguments)`. It borrows what `D` does.
+pub struct Call<D, R, Safety = Safe>(pub(crate) D, PhantomData<fn() -> (R, Safety)>);
+
+/// The call may be run.
+pub struct Safe;
+
+/// The callee is an `unsafe fn`, so the call needs [`Call::permit`].
+pub struct Unsafe;
+
+impl<D, R, Safety> Call<D, R, Safety> {
+    /// # Safety
+    /// `descriptor` must be such a call.
+    #[inline(always)]
+    pub(crate) unsafe fn new(descriptor: D) -> Self {
+        Call(descriptor, PhantomData)
+    }
+}
+
+impl<D, R> Call<D, R, Safe> {
+    #[inline(always)]
+    pub fn permit(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    pub fn until_permitted(self) -> Call<D, R, Unsafe> {
+        Call(self.0, PhantomData)
+    }
+}
+
+impl<D, R> Call<D, R, Unsafe> {
+    /// # Safety
+    /// The requirements of the callee must hold.
+    #[inline(always)]
+    pub unsafe fn permit(self) -> Call<D, R> {
+        Call(self.0, PhantomData)
+    }
+}
+
+/// A callee with its arguments. Only a [`Call`] says that it is valid, and what it returns.
+pub trait Descriptor: Sized {
+    /// Whether the callee tests the headroom at each of its own calls.
+    const TESTS_HEADROOM: bool = false;
+
+    /// Makes the call now, however much stack the chain has used, and so fills the frame.
+    ///
+    /// # Safety
+    /// It must be a valid call that returns `R`. The frame must be live and made for `R` or a
+    /// supertype, and all that the arguments borrow must outlive it.
+    unsafe fn run<R>(self, link: Link);
+
+    /// The same if there is headroom. Otherwise it leaves the call to the trampoline.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
+    unsafe fn run_or_defer<R>(self, link: Link);
+}
 
 /// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
 /// because a debug build keeps a copy for each function that they pass through.
-pub const fn is_large<A>() -> bool {
+const fn is_large<A>() -> bool {
     size_of::<A>() > 1024
 }
 
-/// A descriptor: a target with its arguments. Making a target is `unsafe`, so running one is not.
-pub struct Call<Target, A> {
-    pub(crate) target: Target,
+/// A call to a twin.
+pub struct Direct<A> {
+    pub(crate) twin: Code,
     pub(crate) arguments: A,
 }
 
-/// The twin of a function from `A` to `R`, which may be a relay; see [`continue_from_relay`].
-pub struct Twin<A, R, const MAY_RELAY: bool = true>(pub(crate) Code, Invariant<(A, R)>);
-
-impl<A, R, const MAY_RELAY: bool> Twin<A, R, MAY_RELAY> {
+impl<A: Arguments> Direct<A> {
+    /// Runs the chain that starts with this call.
+    ///
     /// # Safety
-    /// `code` must be such a twin, and the requirements of its function must hold when it is called.
-    #[inline(always)]
-    pub(crate) unsafe fn new(code: Code) -> Self {
-        Twin(code, PhantomData)
+    /// It must be a valid call that returns `R`.
+    // Inlined in a debug build, it would enlarge the frames that a first call by address keeps.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn begin<R>(self) -> R {
+        // SAFETY: the caller's promise.
+        unsafe { if const { is_large::<A>() } { frame::drive(self) } else { frame::start(self) } }
     }
 }
 
-impl<A: Arguments, R, const MAY_RELAY: bool> Descriptor<R> for Call<Twin<A, R, MAY_RELAY>, A> {
-    const CAN_SKIP_CHECK: bool = !MAY_RELAY && !is_large::<A>();
-
+impl<A: Arguments> Descriptor for Direct<A> {
     #[inline(always)]
-    fn run(self, inside: Inside) -> Done<R> {
-        // SAFETY: see `Twin::new`; a descriptor's arguments outlive the frame.
-        unsafe { self.arguments.call_twin(self.target.0, inside) }
+    unsafe fn run<R>(self, link: Link) {
+        // SAFETY: the caller's promise.
+        unsafe { self.arguments.call_twin(self.twin, link) }
     }
 
     #[inline(always)]
-    fn run_or_defer(self, inside: Inside) -> Done<R> {
+    unsafe fn run_or_defer<R>(self, link: Link) {
         if const { is_large::<A>() } {
-            return inside.defer(self);
+            // SAFETY: the caller's promise.
+            return unsafe { link.defer::<R, _>(self) };
         }
-        if inside.has_headroom() {
-            return self.run(inside);
+        if link.has_headroom() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.run::<R>(link) };
         }
-        self.arguments.cold(inside, Word::from_code(self.target.0), |arguments, inside, twin| {
-            // SAFETY: it is the same twin.
-            inside.defer(Call { target: unsafe { Twin::<A, R>::new(twin.code()) }, arguments })
+        self.arguments.cold(link, Word::new(self.twin), |arguments, link, twin| {
+            // SAFETY: it is the same call.
+            unsafe { link.defer::<R, _>(Direct { twin: twin.get(), arguments }) }
         })
     }
 }
 
-/// Continues the chain. The caller's locals are gone by now.
-// Inlined in a debug build, it would enlarge the caller's frame once for each call site.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn continue_with<R>(call: impl Descriptor<R>, inside: Inside) -> Done<R> {
-    call.run_or_defer(inside)
+/// What a maker says about its function. A *relay* has just one tail call to another function, as
+/// an instruction has that goes back to its dispatcher. It leaves the test of headroom to that one.
+pub struct Kind<const IS_RELAY: bool, const IS_METHOD: bool>;
+
+/// What a maker returns: a call to the twin of the function whose type is `Function`.
+pub struct Made<A, Function, Kind> {
+    pub(crate) call: Direct<A>,
+    /// The function's address, or null.
+    pub(crate) entry: Code,
+    pub(crate) function: PhantomData<fn() -> (Function, Kind)>,
 }
 
-/// The same from a relay: a function with only one tail call to another, such as an
-/// instruction that goes back to its dispatcher. Any other function checks the headroom at its own
-/// calls, so a relay need not check on the way there.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn continue_from_relay<R, D: Descriptor<R>>(call: D, inside: Inside) -> Done<R> {
-    if D::CAN_SKIP_CHECK { call.run(inside) } else { call.run_or_defer(inside) }
+/// A [`Made`], as the signature of a maker can name it.
+pub trait Packed: Descriptor {
+    const IS_METHOD: bool;
+    type Function;
+    type Arguments: Arguments;
+
+    /// The call, and its function's address.
+    fn unpack(self) -> (Direct<Self::Arguments>, Code);
 }
 
-/// Runs a chain to its end, for a caller that is in no trampoline.
-#[inline(always)]
-pub fn run_to_end<R>(call: impl Descriptor<R>) -> R {
-    frame::start(|inside| call.run_or_defer(inside))
+impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Packed
+    for Made<A, F, Kind<RELAY, METHOD>>
+{
+    const IS_METHOD: bool = METHOD;
+    type Function = F;
+    type Arguments = A;
+
+    #[inline(always)]
+    fn unpack(self) -> (Direct<A>, Code) {
+        (self.call, self.entry)
+    }
 }
 
-/// The twin of a function that tail-calls no other: ends the chain with an ordinary call.
-///
-/// # Safety
-/// The requirements of `entry` must hold.
-#[inline(always)]
-pub unsafe fn conclude<A: Arguments, R>(
-    arguments: A,
-    entry: A::Entry<R>,
-    inside: Inside,
-) -> Done<R> {
-    // SAFETY: the caller's promise.
-    inside.finish(unsafe { arguments.call_entry(A::entry_code(entry)) })
-}
+impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Descriptor
+    for Made<A, F, Kind<RELAY, METHOD>>
+{
+    const TESTS_HEADROOM: bool = !RELAY && !is_large::<A>();
 
-/// For a body that pends, although it has left no descriptor.
-#[cold]
-pub fn stray_await() -> ! {
-    panic!("a macro awaited in a `#[tco]` function that is not async")
+    #[inline(always)]
+    unsafe fn run<R>(self, link: Link) {
+        // SAFETY: the caller's promise.
+        unsafe { self.call.run::<R>(link) }
+    }
+
+    #[inline(always)]
+    unsafe fn run_or_defer<R>(self, link: Link) {
+        // SAFETY: the caller's promise.
+        unsafe { self.call.run_or_defer::<R>(link) }
+    }
 }
 
 #[test]
-fn a_relay_skips_the_check_only_for_small_arguments_to_a_function_that_checks() {
-    fn skips<A: Arguments, const MAY_RELAY: bool>() -> bool {
-        <Call<Twin<A, (), MAY_RELAY>, A>>::CAN_SKIP_CHECK
+fn a_relay_skips_the_test_only_for_small_arguments_to_a_function_that_tests() {
+    fn skips<A: Arguments, const RELAY: bool>() -> bool {
+        Made::<A, (), Kind<RELAY, false>>::TESTS_HEADROOM
     }
     assert!(skips::<([u8; 1024],), false>());
     assert!(!skips::<([u8; 1025],), false>());

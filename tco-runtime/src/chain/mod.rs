@@ -1,6 +1,7 @@
-//! A chain of eliminated calls: its frame, its descriptors, and the trampoline that runs them.
+//! A chain of eliminated calls: its descriptors, its frame, and the trampoline that runs them.
 
-pub mod arguments;
+pub mod arity;
 pub mod call;
+pub mod cx;
 pub mod frame;
 pub mod word;

@@ -4,7 +4,7 @@
 //! jump. So where calls are jumps, the pointer travels in a floating-point register.
 
 /// A function's address, with its signature left out.
-pub type Code = unsafe fn();
+pub type Code = *const ();
 
 // At opt-level 0, LLVM miscompiles a cast from `f64` to a pointer. Assembly leaves it none to see.
 #[cfg(all(
@@ -33,15 +33,15 @@ mod carrier {
     }
 
     #[inline(always)]
-    pub fn pack(pointer: *mut ()) -> Bits {
+    pub fn pack(pointer: *const ()) -> Bits {
         let address = pointer.expose_provenance();
         moved!(address, "movq {}, {}" xmm_reg reg, "fmov {:d}, {}" vreg reg)
     }
 
     #[inline(always)]
-    pub fn unpack(bits: Bits) -> *mut () {
+    pub fn unpack(bits: Bits) -> *const () {
         let address = moved!(bits, "movq {}, {}" reg xmm_reg, "fmov {}, {:d}" reg vreg);
-        core::ptr::with_exposed_provenance_mut(address)
+        core::ptr::with_exposed_provenance(address)
     }
 }
 
@@ -55,7 +55,7 @@ mod carrier {
 )))]
 mod carrier {
     pub use core::convert::{identity as pack, identity as unpack};
-    pub type Bits = *mut ();
+    pub type Bits = *const ();
 }
 
 #[derive(Clone, Copy)]
@@ -64,25 +64,12 @@ pub struct Word(carrier::Bits);
 
 impl Word {
     #[inline(always)]
-    pub fn new(pointer: *mut ()) -> Self {
+    pub fn new(pointer: *const ()) -> Self {
         Word(carrier::pack(pointer))
     }
 
     #[inline(always)]
-    pub fn pointer(self) -> *mut () {
+    pub fn get(self) -> *const () {
         carrier::unpack(self.0)
-    }
-
-    #[inline(always)]
-    pub fn from_code(code: Code) -> Self {
-        Word::new(code as *mut ())
-    }
-
-    /// # Safety
-    /// The word must hold a function's address.
-    #[inline(always)]
-    pub unsafe fn code(self) -> Code {
-        // SAFETY: the caller's promise.
-        unsafe { core::mem::transmute::<*mut (), Code>(self.pointer()) }
     }
 }

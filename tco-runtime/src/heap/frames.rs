@@ -6,9 +6,10 @@ use core::pin::Pin;
 use core::task::{Context, Poll};
 
 use super::stack::{self, Resume, Stack};
-use crate::chain::call::{continue_with, run_to_end};
-use crate::chain::frame::{Descriptor, Done, Inside};
-use crate::probe::answer::Witness;
+use crate::chain::call::{Call, Descriptor};
+use crate::chain::cx::{Cx, Done};
+use crate::chain::frame;
+use crate::site::witness::Returns;
 
 /// A function's body, which only the driver can poll. Hidden functions are found by name, and user
 /// code can define any name, but it can only pass a real one of these along.
@@ -23,12 +24,22 @@ impl<F: Future> HeapBody<F> {
     }
 }
 
-/// The twin of a `deep` function: runs `body`, and all of its calls, on the heap.
-pub fn continue_on_heap<F: Future>(body: HeapBody<F>, inside: Inside) -> Done<F::Output> {
-    match stack::run(body.0, body.1, inside) {
-        Some(result) => inside.finish(result),
-        // SAFETY: `Frames::leave` has passed the chain on, with the outermost frame's result type.
-        None => unsafe { Done::assume() },
+/// Runs `body`, and all of its calls, on the heap.
+pub fn run_on_heap<F: Future>(body: HeapBody<F>) -> F::Output {
+    stack::run(body.0, body.1, None).expect("with no chain to pass on, there is a result")
+}
+
+impl<'id, 'env, R> Cx<'id, 'env, R> {
+    /// The same in a twin.
+    pub fn on_heap<F: Future<Output = R> + 'env>(self, body: HeapBody<F>) -> Done<'id> {
+        let fill = |link| {
+            if let Some(result) = stack::run(body.0, body.1, Some(link)) {
+                // SAFETY: the frame is live, and was made for `R`.
+                unsafe { link.finish(result) }
+            }
+        };
+        // SAFETY: if there is no result, `Frames::leave` has filled the frame.
+        unsafe { self.fill_by(fill) }
     }
 }
 
@@ -58,7 +69,7 @@ impl Frames {
     #[inline]
     pub fn replace<'a, R>(
         self,
-        _: Witness<R>,
+        _: Returns<R>,
         body: HeapBody<impl Future<Output = R> + 'a>,
     ) -> Callee<'a, R> {
         // SAFETY: as in `call`.
@@ -66,16 +77,19 @@ impl Frames {
         self.call(body)
     }
 
-    /// A body that makes a tail call to a function with no heap frames.
-    pub fn leave<R>(self, call: impl Descriptor<R>) -> HeapBody<impl Future<Output = R>> {
+    /// A body that makes a tail call to a function with no heap frames. It must replace its caller.
+    pub fn leave<R>(self, call: Call<impl Descriptor, R>) -> HeapBody<impl Future<Output = R>> {
         let body = async move {
             // SAFETY: as in `call`.
             match unsafe { (*self.0).leave() } {
-                Some(inside) => {
-                    let _ = continue_with(call, inside);
+                Some(link) => {
+                    // SAFETY: this frame is the outermost, so it has the chain's result type, and
+                    // the call can borrow only what outlives all frames.
+                    unsafe { call.0.run_or_defer::<R>(link) };
                     pending().await
                 }
-                None => run_to_end(call),
+                // SAFETY: it is a valid call that returns `R`.
+                None => unsafe { frame::drive(call.0) },
             }
         };
         HeapBody(body, Future::poll)

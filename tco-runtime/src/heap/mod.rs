@@ -4,4 +4,4 @@ mod arena;
 mod frames;
 mod stack;
 
-pub use self::frames::{Frames, HeapBody, continue_on_heap};
+pub use self::frames::{Frames, HeapBody, run_on_heap};

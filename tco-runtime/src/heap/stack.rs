@@ -7,7 +7,7 @@ use core::ptr;
 use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
 
 use super::arena::Arena;
-use crate::chain::frame::Inside;
+use crate::chain::frame::Link;
 
 /// Polls a body. Each function brings its own: one that all shared would have the compiler
 /// instantiate it within itself for each function on a cycle, up to its recursion limit.
@@ -83,7 +83,7 @@ pub struct Stack {
     /// The result of the frame that finished last, in memory that was just released.
     pub result: *mut (),
     /// The chain of tail calls that the outermost frame is part of.
-    inside: Inside,
+    link: Option<Link>,
     /// Whether the outermost frame has passed that chain on, and so has no result.
     has_left: bool,
 }
@@ -105,10 +105,10 @@ impl Stack {
     }
 
     /// The chain, if the running frame is the outermost and so may pass it on. It must then pend.
-    pub fn leave(&mut self) -> Option<Inside> {
+    pub fn leave(&mut self) -> Option<Link> {
         // SAFETY: a frame is running.
-        self.has_left = unsafe { (*self.top).caller.is_null() };
-        self.has_left.then_some(self.inside)
+        self.has_left = unsafe { (*self.top).caller.is_null() } && self.link.is_some();
+        self.link.filter(|_| self.has_left)
     }
 
     /// # Safety
@@ -158,13 +158,13 @@ impl Drop for Stack {
 static NO_WAKING: RawWakerVTable =
     RawWakerVTable::new(|data| RawWaker::new(data, &NO_WAKING), |_| {}, |_| {}, |_| {});
 
-/// Runs `body` and all of its calls. There is no result if it has passed `inside` on.
-pub fn run<F: Future>(body: F, resume: Resume<F>, inside: Inside) -> Option<F::Output> {
+/// Runs `body` and all of its calls. There is no result if it has passed `link` on.
+pub fn run<F: Future>(body: F, resume: Resume<F>, link: Option<Link>) -> Option<F::Output> {
     // Shallow calls need no allocation.
     let mut first_chunk = [MaybeUninit::uninit(); 2048];
     let arena = Arena::new(&raw mut first_chunk[..]);
     let (top, result) = (ptr::null_mut(), ptr::null_mut());
-    let mut stack = Stack { arena, top, replaces_caller: false, result, inside, has_left: false };
+    let mut stack = Stack { arena, top, replaces_caller: false, result, link, has_left: false };
     stack.push(body, resume);
     // SAFETY: there is one frame. The last to finish has its result type, and `stack` still holds it.
     unsafe { drive(&raw mut stack).map(|result| result.cast::<F::Output>().read()) }

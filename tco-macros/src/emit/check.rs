@@ -1,0 +1,108 @@
+//! The check of the stack, in a function whose body stays in it. Any other entry checks in `enter`.
+
+use proc_macro2::TokenStream;
+use syn::{Expr, Stmt};
+
+use super::rewrite::Body;
+use super::{Writer, body};
+use crate::input::function::{Function, Home};
+use crate::input::options::Mode;
+use crate::names::code;
+use crate::syntax::{last_name, names_in};
+
+pub fn is_checked(function: &Function) -> bool {
+    !function.is_const() && !function.options.local
+}
+
+pub fn uses_closure(function: &Function) -> bool {
+    // Only the function's own result can give a closure the signature of an `impl Fn`.
+    let returns_closure = function.returns_impl_trait() && names_in(&function.sig.output).iter().any(|name| name.contains("Fn"));
+    is_checked(function) && function.pinning_attribute().is_none() && !returns_closure
+}
+
+/// What the slow path is told about the function.
+pub fn grower(w: Writer) -> TokenStream {
+    let (rt, name) = (w.rt, &w.function.name);
+    let limit = match w.function.options.mode {
+        _ if w.function.may_be_destructor() => code!(None),
+        Mode::Deep => code!(Explicit),
+        _ => code!(Any),
+    };
+    code!(&#rt::Grower { name: #name, limit: #rt::Limit::#limit })
+}
+
+/// The statements of a function that checks the stack, and then runs `body`.
+pub fn checked(w: Writer, mut body: Body) -> TokenStream {
+    let (Writer { rt, function, plan, .. }, values, grower) = (w, w.values(), grower(w));
+    let capture_self = w.capture_self().unwrap_or_default();
+    if !is_checked(function) {
+        return body::block(w, body, &values, TokenStream::new());
+    }
+    if function.is_async() {
+        let block = body::block(w, body, &values, capture_self);
+        let future = if plan.is_boxed {
+            code!(#rt::boxed(async move #block))
+        } else {
+            code!(async move #block)
+        };
+        return code!(#rt::Checked::new(#grower, #future).await);
+    }
+    check_returned_future(w, &mut body);
+    if !uses_closure(function) {
+        return in_place(w, body::block(w, body, &values, TokenStream::new()));
+    }
+    let output = w.output();
+    let block = body::block(w, body, &values, capture_self);
+    // The `if` stands here and not in the runtime, where it would be one function on every cycle.
+    code! {
+        let __tco_body = #rt::once(move || -> #output #block);
+        #[allow(unreachable_code)]
+        if #rt::has_room() { __tco_body() } else { #rt::with_room(__tco_body, #grower) }
+    }
+}
+
+/// Where the body cannot be a closure's, the function calls itself again on the new segment.
+fn in_place(w: Writer, block: TokenStream) -> TokenStream {
+    let (Writer { rt, function, .. }, values, grower, output) =
+        (w, w.values(), grower(w), w.output());
+    let call_again = |name_own: TokenStream, is_own: TokenStream| {
+        let call = w.forwarding(code!(__tco_own(#(#values),*)));
+        code! {
+            #[allow(unreachable_code)]
+            if !#rt::has_room() && #rt::needs_segment() {
+                #name_own
+                if #is_own {
+                    return #rt::with_room(move || -> #output { #call }, #grower);
+                }
+            }
+            #block
+        }
+    };
+    match function.home {
+        // Its name may be another function's, so the body goes into one whose name is sure.
+        Home::Unknown => {
+            let sig = syn::Signature { ident: syn::parse_quote!(__tco_inner), ..w.signature(true) };
+            let attrs =
+                w.attributes_among(&["track_caller", "link_section", "target_feature", "inline"]);
+            let turbofish = function.turbofish();
+            let statements =
+                call_again(code!(let __tco_own = __tco_inner #turbofish;), code!(true));
+            code!(#attrs #sig { #statements } unsafe { __tco_inner #turbofish(#(#values),*) })
+        }
+        _ if function.may_be_in_trait() => call_again(
+            w.name_own(&values),
+            code!(#rt::is_this_method(#rt::Witness::of(&__tco_own), || ())),
+        ),
+        _ => call_again(w.name_own(&values), code!(true)),
+    }
+}
+
+/// Checks the block in a body that ends in `Box::pin(async { .. })`, as `async_trait` writes it.
+fn check_returned_future(w: Writer, body: &mut Body) {
+    let Some(Stmt::Expr(Expr::Call(pin), None)) = body.block.stmts.last_mut() else { return };
+    let is_pin = matches!(&*pin.func, Expr::Path(path) if last_name(&path.path) == "pin");
+    if let Some(future @ Expr::Async(_)) = pin.args.first_mut().filter(|_| is_pin) {
+        let (rt, grower) = (w.rt, grower(w));
+        *future = Expr::Verbatim(code!(#rt::Checked::new(#grower, #future)));
+    }
+}

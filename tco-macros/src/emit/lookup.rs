@@ -1,0 +1,76 @@
+//! Expressions for a callee's hidden items, which give something harmless if it has none.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{ExprPath, PathArguments};
+
+use crate::names::{Hidden, code, hygienic};
+use crate::plan::Lookup;
+use crate::scan::{Call, Form};
+
+/// The maker of the call's callee, or with `Hidden::IsGeneric` its gate.
+pub fn hidden(rt: &TokenStream, call: &Call, lookup: Lookup, role: Hidden) -> TokenStream {
+    let (item, name) = (role.in_companion(), hygienic(&call.ident));
+    let or_plain =
+        |found: TokenStream| code!({ #[allow(unused_imports)] use #rt::NoCompanion as _; #found });
+    match (lookup, &call.form) {
+        (Lookup::Import, Form::Path(path)) => or_plain(imported(path, code!(#item))),
+        (Lookup::Module, _) => or_plain(in_module(&name, code!(#item))),
+        _ => {
+            let item = role.beside(&name);
+            let fallback = match role {
+                Hidden::IsGeneric => code!(#rt::Gate<#rt::Closed> = #rt::Gate::NEW),
+                _ => code!(() = ()),
+            };
+            code! {{
+                trait __TcoPlain {
+                    const #item: #fallback;
+                }
+                impl<T: ?#rt::Sized> __TcoPlain for T {}
+                Self::#item
+            }}
+        }
+    }
+}
+
+/// If the path is no type, or is a module without the item, `isize` is still the primitive type. So
+/// this never fails, and a trait answers.
+pub fn imported(path: &ExprPath, item: TokenStream) -> TokenStream {
+    let (colon, segments) = (
+        path.path.leading_colon,
+        path.path.segments.iter().map(|segment| hygienic(&segment.ident)),
+    );
+    // To import a name that two macros have would be an error.
+    let only_macro = path.path.get_ident().map(hygienic).into_iter();
+    code! {{
+        #(#[allow(unused_macros)] macro_rules! #only_macro { () => {}; })*
+        #[allow(deprecated)]
+        use #colon #(#segments)::* as isize;
+        isize::#item
+    }}
+}
+
+pub fn in_module(name: &Ident, item: TokenStream) -> TokenStream {
+    code! {{
+        enum #name {}
+        { #[allow(unused_imports)] use self::*; #name::#item }
+    }}
+}
+
+/// A hidden function of a member, by the path of a call to it.
+pub fn of_member(
+    call: &Call,
+    turbofish: &Option<TokenStream>,
+    is_free: bool,
+    role: Hidden,
+) -> TokenStream {
+    let name = role.beside(&call.ident);
+    let Form::Path(mut path) = call.form.clone() else { return code!(Self::#name #turbofish) };
+    let Some(last) = path.path.segments.last_mut() else { return TokenStream::new() };
+    last.arguments = PathArguments::None;
+    if is_free && !matches!(role, Hidden::Heap) {
+        let item = role.in_companion();
+        return code!(#path::#item #turbofish);
+    }
+    last.ident = name;
+    code!(#path #turbofish)
+}
