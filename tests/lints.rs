@@ -46,7 +46,7 @@ pub struct Node(Option<Box<Self>>);
 impl Step for Node {
     fn step(&self, left: u32) -> u32 {
         match &self.0 {
-            Some(next) if left > 1 => tail!(next.again(left)),
+            Some(next) if left > 1 => tail!(Self::again(next, left)),
             _ => self.again(left),
         }
     }
@@ -61,6 +61,7 @@ impl Node {
         next.length(so_far + 1)
     }
 
+    #[tco(drop_early)]
     fn finish(&self, so_far: u32, then: impl Fn(u32) -> u32) -> u32 {
         if so_far == 0 { self.length(1) } else { then(so_far) }
     }
@@ -80,14 +81,14 @@ pub fn through(step: fn(u32) -> u32, n: u32) -> u32 {
     tail!(step(n))
 }
 
-#[tco]
+#[tco(drop_early)]
 #[tracing::instrument(skip(total))]
 fn traced_inside(n: u32, total: u32) -> u32 {
     if n == 0 { total } else { traced_outside(n - 1, total + 1) }
 }
 
 #[tracing::instrument]
-#[tco]
+#[tco(drop_early)]
 fn traced_outside(n: u32, total: u32) -> u32 {
     if n % 2 == 1 { traced_outside(n - 1, total + 1) } else { traced_inside(n, total) }
 }

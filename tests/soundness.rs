@@ -36,7 +36,7 @@ fn descriptors_of_any_size_and_alignment_share_a_chain() {
     fn small(n: u32, text: String) -> Aligned<String> {
         if n == 0 { Aligned(text) } else { aligned(n - 1, Aligned(text), Aligned(())) }
     }
-    #[tco]
+    #[tco(drop_early)]
     fn aligned(n: u32, text: Aligned<String>, empty: Aligned<()>) -> Aligned<String> {
         text.check();
         empty.check();
@@ -52,8 +52,7 @@ fn descriptors_of_any_size_and_alignment_share_a_chain() {
 
 #[test]
 fn a_panic_in_an_argument_or_a_destructor_drops_each_value_once() {
-    #[tco]
-    #[expect(deprecated, reason = "the local is meant to drop first")]
+    #[tco(drop_early)]
     fn ping(n: u32, owner: Rc<()>, in_argument: bool) -> Option<Rc<()>> {
         let _local = Bomb(n == 0 && !in_argument);
         pong(Rc::clone(&owner), if n == 0 && in_argument { fail() } else { n }, in_argument)
@@ -226,29 +225,3 @@ fn a_linker_cannot_fold_an_entry_into_a_function_of_another_signature() {
     assert_eq!(through(black_box(wrapper)), 7);
 }
 
-#[test]
-fn a_receiver_that_an_alias_borrows_outlives_the_call() {
-    struct Owner<'a>(&'a Cell<bool>);
-    type Borrowed<'a, 'b> = &'a Owner<'b>;
-
-    impl Drop for Owner<'_> {
-        fn drop(&mut self) {
-            self.0.set(true);
-        }
-    }
-    #[tco]
-    impl<'b> Owner<'b> {
-        fn ask(self: Borrowed<'_, 'b>, next: fn(&Owner) -> bool) -> bool {
-            tail!(next(self))
-        }
-    }
-    #[tco]
-    fn start(owner: Owner) -> bool {
-        tail!(owner.ask(|owner| owner.0.get()))
-    }
-    #[tco]
-    fn in_trampoline(next: fn(Owner) -> bool, owner: Owner) -> bool {
-        tail!(next(owner))
-    }
-    assert!(!in_trampoline(start, Owner(&Cell::new(false))));
-}

@@ -28,7 +28,10 @@ pub fn label(number: usize) -> Lifetime {
 /// The same name, which no variable of the user's can hide, and which no lint looks at.
 pub fn hygienic(name: &Ident) -> Ident {
     let mut name = name.clone();
-    name.set_span(Span::mixed_site().located_at(name.span()));
+    // Its span is what says which crate it is.
+    if name != "$crate" {
+        name.set_span(Span::mixed_site().located_at(name.span()));
+    }
     name
 }
 

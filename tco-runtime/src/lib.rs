@@ -39,10 +39,11 @@ pub mod __private {
     pub use core::future::{Future, pending};
     pub use core::iter::{IntoIterator, Iterator};
     pub use core::marker::{PhantomData, Sized};
-    pub use core::mem::needs_drop;
+    pub use core::mem::{ManuallyDrop, needs_drop};
     pub use core::option::Option::{self, None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::primitive::{bool, u8, u16, u64};
+    pub use core::ptr::read;
     pub use core::task::{Context, Poll, Waker};
 
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
@@ -62,7 +63,7 @@ pub mod __private {
     pub use crate::site::question::{
         InherentMethod, NoCompanion, compare, has_maker, is_listed, parameters,
     };
-    pub use crate::site::walk::{Borrow, Sample, movable, walk};
+    pub use crate::site::walk::{Borrow, Sample, Take, movable, walk};
     pub use crate::site::witness::*;
     pub use crate::stack::platform::if_stack_grows;
     pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};

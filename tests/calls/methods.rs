@@ -33,7 +33,7 @@ impl Node {
         }
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn describe_last(self) -> String {
         match self.next {
             Some(next) => next.describe_last(),
@@ -60,12 +60,12 @@ impl Wheel {
         if n == 0 { self.0 } else { Self::boxed(Box::new(Wheel(self.0 + 1)), n) }
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn boxed(self: Box<Self>, n: u32) -> u32 {
         Wheel::counted(Rc::new(*self), n)
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn counted(self: Rc<Self>, n: u32) -> u32 {
         Self::by_value(*self, n - 1)
     }
@@ -81,7 +81,7 @@ impl Wheel {
         self.shared(|n| n.pow(1))
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn shared(&self, then: impl Fn(u32) -> u32) -> u32 {
         self.by_value(then(0))
     }

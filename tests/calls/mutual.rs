@@ -38,8 +38,7 @@ fn across_crates() {
 
 #[test]
 fn a_call_into_another_crate_drops_the_locals_first() {
-    #[tco]
-    #[expect(deprecated, reason = "the local is meant to drop first")]
+    #[tco(drop_early)]
     fn leave(log: &Log) -> String {
         let _local = log.noisy("local");
         tco_other_crate::observe(move || log.take(), 2)
@@ -96,7 +95,7 @@ fn arguments_of_any_size_and_alignment() {
 
 #[test]
 fn a_closure_gets_its_signature_from_the_callee() {
-    #[tco]
+    #[tco(drop_early)]
     fn apply(step: impl Fn(u32) -> u32, n: u32) -> u32 {
         count(step(n))
     }

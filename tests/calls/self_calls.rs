@@ -103,7 +103,7 @@ fn other_instances_of_a_generic_function() {
         match n {
             0 => a.to_string(),
             _ if n % 3 == 0 => swap::<B, A>(b, a, n - 1),
-            _ => swap(b, a, n - 1),
+            _ => tco::tail!(swap(b, a, n - 1)),
         }
     }
     assert_eq!(small_stack(|| swap(1, 'b', DEEP + 1)), "b");

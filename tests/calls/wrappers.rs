@@ -32,6 +32,7 @@ mod lends {
         }
     }
 
+    #[tco::tco(mixed)]
     pub const fn constant(n: u32) -> u32 {
         double(n + 1)
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::program::{Home, Variant, pick};
+use crate::program::{Variant, pick};
 
 const HARMLESS: [&str; 9] = [
     "#[inline]\n",
@@ -21,19 +21,11 @@ const HARMLESS: [&str; 9] = [
 pub enum Tracking {
     Nowhere,
     OnFunction,
-    OnDeclaration,
 }
 
 impl Tracking {
-    pub fn choose(rng: &mut Rng, home: Home, grows_one_by_one: bool) -> Self {
-        use Tracking::*;
-        // The contract excuses a method that is annotated alone: it cannot see its declaration.
-        let may_declare = home == Home::TraitImpl && !grows_one_by_one;
-        pick(rng, &[Nowhere, OnFunction, if may_declare { OnDeclaration } else { Nowhere }])
-    }
-
-    pub fn attribute(self, place: Tracking, variant: Variant) -> &'static str {
-        if self == place && variant.tracks_callers() { "#[track_caller]\n" } else { "" }
+    pub fn attribute(self, variant: Variant) -> &'static str {
+        if self == Tracking::OnFunction && variant.tracks_callers() { "#[track_caller]\n" } else { "" }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calls between a program's functions: the only code that differs between its variants.
 
 use crate::body::Writer;
-use crate::program::{Home, Program, Signature, Variant};
+use crate::program::{Home, Program, Recursion, Signature, Variant};
 use crate::scope::Kind;
 
 /// How the annotated variant writes a tail call.
@@ -129,18 +129,23 @@ impl Writer<'_> {
 
     /// `head` is the call up to its `fuel` argument.
     fn eliminated(&mut self, head: &str, callee: usize, spelling: Spelling) -> String {
+        if self.program.variant == Variant::Unmarked {
+            return self.unmarked(head, callee);
+        }
+        // Under `deep` the callee may make no tail call, and then only `tail!` eliminates a call to it.
+        let may_be_leaf = self.program.recursion == Recursion::Deep && callee != self.index;
         let arguments = self.arguments(callee, true);
         let names: String = (0..arguments.len()).map(|index| format!("x{index}, ")).collect();
         let arguments = arguments.join(", ");
         let deferred = match self.program.variant {
             Variant::Annotated => {
                 return match spelling {
-                    Spelling::Bare => format!("{head}{arguments})"),
-                    Spelling::Marked => format!("tail!({head}{arguments}))"),
+                    Spelling::Bare if !may_be_leaf => format!("{head}{arguments})"),
+                    Spelling::Bare | Spelling::Marked => format!("tail!({head}{arguments}))"),
                     Spelling::InMacro => format!("jump!({}{arguments})", head.replace('(', "; ")),
                 };
             }
-            Variant::Growing | Variant::Plain => return format!("{head}{arguments})"),
+            Variant::Growing | Variant::Plain | Variant::Unmarked => return format!("{head}{arguments})"),
             // An owned receiver moves first, which shows when an argument panics or returns.
             Variant::Model if self.program.receiver == Some("self") => {
                 let head = head.replace("self", "this");
@@ -151,6 +156,20 @@ impl Writer<'_> {
         // The semicolon drops the arguments' temporaries before the locals, as `#[tco]` does in
         // every edition and `become` does only from 2024.
         format!("({{ return defer({deferred}); }})")
+    }
+
+    /// One call that leaves something to drop is enough to refuse a program, so few are tail calls,
+    /// and those first drop most of what they can name.
+    fn unmarked(&mut self, head: &str, callee: usize) -> String {
+        if self.rng.u8(..3) > 0 {
+            let arguments = self.arguments(callee, true).join(", ");
+            return format!("({{\nlet result = {head}{arguments});\nresult\n}})");
+        }
+        let mut drops = String::new();
+        while let Some(name) = (self.rng.u8(..12) > 0).then(|| self.scope.take_token(self.rng)).flatten() {
+            drops += &format!("drop({name});\n");
+        }
+        format!("({{\n{drops}/* tail */ {head}{})\n}})", self.arguments(callee, true).join(", "))
     }
 
     fn arguments(&mut self, callee: usize, is_tail: bool) -> Vec<String> {

@@ -67,10 +67,10 @@ impl Writer<'_> {
         let Some(receiver) = self.receiver else { return format!("f({arguments})") };
         let other = if receiver == "self" { "self.turned()" } else { "self.next()" };
         let this = pick(self.rng, &["self", other, other]);
-        match self.rng.u8(..3) {
-            0 => format!("Self::f({this}, {arguments})"),
-            _ => format!("{this}.f({arguments})"),
+        if this == "self" && self.rng.bool() {
+            return format!("self.f({arguments})");
         }
+        format!("Self::f({this}, {arguments})")
     }
 
     fn number(&mut self) -> String {

@@ -13,10 +13,14 @@ use crate::scope::{Kind, Scope};
 pub const IMPORTS: &str =
     "use crate::{bail_if, jump, machine, read, ring, spelt, support::*};\nuse tco::{tail, tco};";
 
+pub const UNMARKED: &str = "#[tco(mixed)]\n";
+
 /// Each variant is printed from the same seed, so no random choice may depend on it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Variant {
     Annotated,
+    /// With no `tail!` and no `drop_early`. It is compared with its own text, and so may differ.
+    Unmarked,
     Growing,
     Plain,
     Model,
@@ -27,6 +31,7 @@ impl Variant {
     pub fn attribute(self, if_annotated: &'static str) -> &'static str {
         match self {
             Variant::Annotated => if_annotated,
+            Variant::Unmarked => UNMARKED,
             Variant::Growing => "#[tco(grow)]\n",
             Variant::Plain | Variant::Model => "\n",
         }
@@ -110,7 +115,7 @@ fn outline(rng: &mut Rng, batch: Batch, variant: Variant) -> Program {
     let functions = (0..if is_alone { 1 } else { rng.u8(1..=3) }).map(|_| Signature {
         parameters: shared_parameters.clone().unwrap_or_else(|| parameters(rng)),
         output: if recursion == Deep && rng.bool() { pick(rng, &outputs) } else { shared_output },
-        tracking: Tracking::choose(rng, home, grows_one_by_one),
+        tracking: pick(rng, &[Tracking::Nowhere, Tracking::OnFunction, Tracking::Nowhere]),
     });
     Program {
         variant,
@@ -128,9 +133,9 @@ pub fn print(seed: u64, variant: Variant) -> String {
     let rng = &mut Rng::with_seed(seed);
     let program = outline(rng, Batch::of(seed), variant);
     let tco = variant.attribute(match program.recursion {
-        Recursion::TailOnly => "#[tco]\n",
-        Recursion::Mixed => "#[tco(mixed)]\n",
-        Recursion::Deep => "#[tco(deep)]\n",
+        Recursion::TailOnly => "#[tco(drop_early)]\n",
+        Recursion::Mixed => "#[tco(mixed, drop_early)]\n",
+        Recursion::Deep => "#[tco(deep, drop_early)]\n",
     });
     let is_one_by_one = matches!(program.home, Home::Functions | Home::Methods)
         || variant == Variant::Growing && program.grows_one_by_one;
@@ -159,10 +164,9 @@ pub fn print(seed: u64, variant: Variant) -> String {
 
 fn declarations(program: &Program) -> String {
     let receiver = program.receiver.unwrap_or_default();
-    let declare = |(index, Signature { parameters, output, tracking }): (usize, &Signature)| {
+    let declare = |(index, Signature { parameters, output, .. }): (usize, &Signature)| {
         let parameters: String = parameters.iter().map(|ty| format!(", _: {ty}")).collect();
-        let tracked = tracking.attribute(Tracking::OnDeclaration, program.variant);
-        format!("{tracked}fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
+        format!("fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
     };
     program.functions.iter().enumerate().map(declare).collect()
 }
@@ -194,14 +198,9 @@ fn function(program: &Program, index: usize, tco: &str, rng: &mut Rng) -> String
     }
     attributes::on_parameters(rng, &mut inputs);
     inputs.splice(..0, program.receiver.map(str::to_owned));
-    let tracked = tracking.attribute(Tracking::OnFunction, program.variant);
+    let tracked = tracking.attribute(program.variant);
     let attributes = attributes::on_function(rng, &[tco, tracked]);
-    let visibility = match (program.home, program.recursion) {
-        // It may make no tail call, and the manual says that a call to such a `pub fn` is ordinary.
-        (Home::Module, Recursion::Deep) if !program.has_heap_frames => "pub(super) ",
-        (Home::Module, _) => "pub ",
-        _ => "",
-    };
+    let visibility = if program.home == Home::Module { "pub " } else { "" };
     let output = if *output == "()" { String::new() } else { format!(" -> {output}") };
     let body = Writer::new(program, index, scope, rng).body();
     format!("{attributes}{visibility}fn f{index}({}){output} {body}\n", inputs.join(", "))

@@ -174,7 +174,7 @@ fn a_unit_struct_as_a_pattern_is_dropped_once() {
     fn grows(Permit: Permit) -> u32 {
         DROPS.get()
     }
-    #[tco]
+    #[tco(drop_early)]
     fn loops(Permit: Permit, again: bool) -> u32 {
         if again { loops(Permit, false) } else { DROPS.get() }
     }

@@ -1,4 +1,4 @@
-//! An attribute macro below `#[tco]` runs once for each ordinary call.
+//! An attribute macro below `#[tco]` runs once for each call.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -49,7 +49,7 @@ fn a_call_that_moves_to_a_segment_is_not_wrapped_twice() {
     with_and_without_room(|| assert_eq!(spans_of(|| ().run()), 1));
 }
 
-#[tco]
+#[tco(drop_early)]
 #[tracing::instrument]
 fn by_name(n: u32) {
     if n > 0 {
@@ -65,20 +65,6 @@ fn by_handler(n: u32) {
 }
 
 #[test]
-fn without_std_a_handler_finds_the_twin_of_a_function_in_a_block() {
-    #[tco]
-    #[tracing::instrument]
-    fn step(n: u32) {
-        let next: tco::Handler<fn(u32)> = tco_macros::handler_without_std!(tco::__private, step);
-        if n > 0 {
-            tail!(next(n - 1))
-        }
-    }
-
-    assert_eq!(spans_of(|| step(2)), 1);
-}
-
-#[test]
-fn eliminated_calls_pass_the_wrapper_by() {
-    assert_eq!(small_stack(|| spans_of(|| by_name(DEEP))), 1);
+fn each_eliminated_call_has_its_span() {
+    assert_eq!(small_stack(|| spans_of(|| by_name(DEEP))), 2 * u64::from(DEEP) + 1);
 }

@@ -52,8 +52,12 @@ impl Walker<'_> {
                 self.value(otherwise);
                 self.state = matched;
             }
-            if extends || !matches!(source, Source::Slot(at) if at >= depth) {
-                statements = self.take_apart(source, &local.pat);
+            match source {
+                // Only a `ref` keeps the temporary that holds the whole value.
+                Source::Slot(at) if at >= depth && !pattern::borrows(&local.pat) => {
+                    self.state.slots.remove(at);
+                }
+                _ => statements = self.take_apart(source, &local.pat),
             }
             if !extends {
                 self.state.slots.truncate(depth);

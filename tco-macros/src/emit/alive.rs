@@ -49,7 +49,7 @@ impl Tester<'_> {
         // that is the user's own token.
         let name = held.name.as_deref().filter(|name| syn::parse_str::<Ident>(name).is_ok());
         let name = Ident::new(
-            name.unwrap_or(if held.name.is_some() { "this" } else { "temporary" }),
+            name.unwrap_or(if held.name.is_some() { "self_" } else { "temporary" }),
             span,
         );
         let infer = dead(rt, code!(__tco_type.equals(#ty);));

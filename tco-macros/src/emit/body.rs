@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::FnArg;
 
 use super::rewrite::Body;
-use super::{Writer, check, item};
+use super::{Writer, item};
 use crate::alive::moves_whole;
 use crate::input::function::{Function, without_lifetimes};
 use crate::names::{self, code};
@@ -18,9 +18,9 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     let (braces, is_twin) = (block.brace_token, plan.has_twin && !plan.is_on_heap);
     let is_async = function.is_async() || plan.is_on_heap;
     let name_output =
-        w.name_output(is_async || function.returns_impl_trait() && !check::uses_closure(function));
+        w.name_output(is_async || function.returns_impl_trait());
     let sources: Vec<_> = match plan.loops() {
-        true => (0..values.len()).map(syn::Index::from).map(|at| code!(__tco_next.#at)).collect(),
+        true => (0..values.len()).map(|at| next_argument(w, at)).collect(),
         false => values.iter().map(|value| code!(#value)).collect(),
     };
     let bindings = function
@@ -41,7 +41,7 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     let is_unsure = |site: &Site| {
         site.attempts.contains(&Attempt::Loop)
             || function.is_free()
-                && site.refusals.iter().any(|(doubt, _)| matches!(doubt, Doubt::GoesTo(_)))
+                && site.refusals.iter().any(|(doubt, _)| matches!(doubt, Doubt::GoesTo(_) | Doubt::Misses(_)))
     };
     let (output, name_own) =
         (w.output(), plan.sites.iter().any(is_unsure).then(|| w.name_own(values)));
@@ -58,7 +58,7 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
         { return #result; }
     };
     if plan.loops() {
-        inner = repeated(w, values, inner);
+        inner = repeated(w, values, inner, &result);
     }
     inner = exits.surround(w, code!(#name_own #declarations #inner));
     if plan.is_on_heap && plan.has_twin {
@@ -87,22 +87,48 @@ fn bind(w: Writer, at: usize, input: &FnArg, source: TokenStream) -> TokenStream
 }
 
 /// The loop, for calls to the function itself. `self` cannot be bound anew, so it is assigned.
-fn repeated(w: Writer, values: &[Ident], inner: TokenStream) -> TokenStream {
+fn repeated(w: Writer, values: &[Ident], inner: TokenStream, result: &TokenStream) -> TokenStream {
     let (Writer { rt, function, .. }, release_self) = (w, release_self(w));
     // The next `self` may live less long than this one. A call that never runs shows that it is
     // valid all the same, to a function whose result may borrow from it.
     let proof = function.receiver_type().filter(|_| can_relabel_self(function)).map(|receiver| {
         let (receiver, output) = (without_lifetimes(receiver), w.output());
-        code!(if false { __tco_returns.takes(#rt::any::<fn(#receiver) -> #output>()(__tco_next.0)); })
+        let next = next_argument(w, 0);
+        code!(if false {
+            let __tco_value = #rt::apply(#rt::any::<fn(#receiver) -> #output>(), #next);
+            return #result;
+        })
     });
+    let first = held(w, code!(__tco_first));
     code! {
-        let mut __tco_next = (#(#values,)*);
-        let __tco_parameters = #rt::Witness::of(&__tco_next);
+        let __tco_first = (#(#values,)*);
+        let __tco_parameters = #rt::Witness::of(&__tco_first);
+        let mut __tco_next = #first;
         loop {
-            __tco_next = '__tco_again: { #inner };
+            '__tco_again: { #inner }
             #[allow(unreachable_code)]
             { #release_self #proof }
         }
+    }
+}
+
+/// A statement that starts the loop's next round. A destructor that panics on the way would leak the
+/// value of a `break`.
+pub fn again(w: Writer, arguments: TokenStream) -> TokenStream {
+    let arguments = held(w, arguments);
+    code!(__tco_next = #arguments; break '__tco_again;)
+}
+
+fn held(Writer { rt, function, .. }: Writer, arguments: TokenStream) -> TokenStream {
+    if function.is_const() { code!(#rt::ManuallyDrop::new(#arguments)) } else { arguments }
+}
+
+/// Moves one argument of the loop's next round. A `const fn` could not tell that the tuple is emptied.
+fn next_argument(w: Writer, at: usize) -> TokenStream {
+    let (rt, at) = (w.rt, syn::Index::from(at));
+    match w.function.is_const() {
+        true => code!(unsafe { #rt::read(&#rt::inside(&__tco_next).#at) }),
+        false => code!(__tco_next.#at),
     }
 }
 
@@ -125,7 +151,7 @@ fn can_relabel_self(function: &Function) -> bool {
             && count(names_in(sig)) == 2
             && !has_punct(sig, "!")
     };
-    let is_elided = !text_of(&receiver).replace("'_", "").contains('\'');
+    let is_elided = matches!(&receiver, syn::Type::Reference(ty) if ty.lifetime.as_ref().is_none_or(|name| name.ident == "_"));
     matches!(&*shape, "&Self" | "&mutSelf")
         && !function.returns_impl_trait()
         && (is_elided || sig.generics.lifetimes().any(is_own))

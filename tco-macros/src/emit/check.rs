@@ -14,10 +14,11 @@ pub fn is_checked(function: &Function) -> bool {
     !function.is_const() && !function.options.local
 }
 
-pub fn uses_closure(function: &Function) -> bool {
+fn uses_closure(Writer { function, plan, .. }: Writer) -> bool {
     // Only the function's own result can give a closure the signature of an `impl Fn`.
-    let returns_closure = function.returns_impl_trait() && names_in(&function.sig.output).iter().any(|name| name.contains("Fn"));
-    is_checked(function) && function.pinning_attribute().is_none() && !returns_closure
+    let returns_closure = function.returns_impl_trait()
+        && names_in(&function.sig.output).iter().any(|name| name.contains("Fn"));
+    function.pinning_attribute().is_none() && !returns_closure && !plan.returns_own_opaque
 }
 
 /// What the slow path is told about the function.
@@ -48,7 +49,7 @@ pub fn checked(w: Writer, mut body: Body) -> TokenStream {
         return code!(#rt::Checked::new(#grower, #future).await);
     }
     check_returned_future(w, &mut body);
-    if !uses_closure(function) {
+    if !uses_closure(w) {
         return in_place(w, body::block(w, body, &values, TokenStream::new()));
     }
     let output = w.output();
@@ -80,7 +81,7 @@ fn in_place(w: Writer, block: TokenStream) -> TokenStream {
     };
     match function.home {
         // Its name may be another function's, so the body goes into one whose name is sure.
-        Home::Unknown => {
+        Home::Unknown if !w.plan.relies_on_being_free => {
             let sig = syn::Signature { ident: syn::parse_quote!(__tco_inner), ..w.signature(true) };
             let attrs =
                 w.attributes_among(&["track_caller", "link_section", "target_feature", "inline"]);

@@ -35,7 +35,7 @@ impl Exits {
         self.exits.len() == 1
     }
 
-    /// Whether this exit's call waits in a variable, and is not the value of its block.
+    /// Whether this exit's call waits in an `Option`, since it shares its block or leaves an async one.
     fn waits(&self, number: usize) -> bool {
         self.is_polled || number >= MOST_BLOCKS || self.is_in_macro && number == 0
     }
@@ -53,7 +53,8 @@ impl Exits {
         if self.waits(number) {
             code!(*#variable = #rt::Some(#call); break #label;)
         } else {
-            code!(break #label #call;)
+            // A destructor that panics on the way would leak the value of a `break`.
+code!(#variable = #call; break #label;)
         }
     }
 
@@ -74,14 +75,15 @@ impl Exits {
         };
         for block in 0..self.exits.len().min(2 * MOST_BLOCKS) {
             let (label, make) = (names::label(block), self.make(w, block));
+let variable = names::variable("call", block);
             let calls = waiting
                 .iter()
                 .filter(|&&number| self.block_of(number) == block)
                 .map(make_if_waiting);
             inner = match self.waits(block) {
                 _ if self.is_polled => code!(#label: { #inner }),
-                true => code!(#label: { #inner } #(#calls)* #rt::dead();),
-                false => code!(let __tco_call = #label: { #inner }; #make),
+                true => code!(#label: { #inner } #(#calls)* #[allow(unreachable_code)] { #rt::dead(); }),
+                false => code!(let #variable; #label: { #inner } let __tco_call = #variable; #make),
             };
         }
         let variables =
@@ -104,6 +106,7 @@ impl Exits {
                     #[allow(unreachable_code)]
                     if false { return __tco_returns.any(); }
                     #inner
+                    #[allow(unreachable_code)]
                     match #rt::pending::<#rt::Infallible>().await {}
                 }));
                 let __tco_context = &mut #rt::Context::from_waker(#rt::Waker::noop());

@@ -7,7 +7,7 @@ use syn::{Error, Expr, ExprPath, GenericArgument, Lit, Path, PathArguments, Toke
 
 use super::lookup;
 use crate::expand::is_in_editor;
-use crate::names::{Hidden, code, hygienic};
+use crate::names::{Hidden, code};
 use crate::scan::Call;
 use crate::syntax::{bare, is_capitalised};
 
@@ -18,7 +18,10 @@ pub fn expand(input: TokenStream) -> TokenStream {
         let (rt, function): (_, Expr) = (quote!(#rt), input.parse()?);
         let twin = match maker(&rt, &function).filter(|_| !is_in_editor()) {
             Some(maker) => {
-                code!(#rt::find_twin(move || #rt::candidate(#maker, #rt::Witness::NEW).of_any(__tco_function, __tco_function)))
+                code!(#rt::find_twin(move || {
+                    let __tco_candidate = #rt::candidate(#maker, #rt::Witness::NEW);
+                    unsafe { __tco_candidate.of_any(__tco_function, __tco_function) }
+                }))
             }
             None => code!(#rt::twin_by_address(&__tco_function)),
         };
@@ -41,11 +44,7 @@ fn maker(rt: &TokenStream, function: &Expr) -> Option<TokenStream> {
     let name =
         if is_free { Hidden::Maker.in_companion() } else { Hidden::Maker.beside(&call.ident) };
     let found = match call.prefix() {
-        // The name may be a variable's, which cannot be imported.
-        Some(prefix) if is_free && prefix.is_empty() => {
-            lookup::in_module(&hygienic(&call.ident), code!(#name #turbofish))
-        }
-        _ if is_free => lookup::imported(path, code!(#name #turbofish)),
+        _ if is_free => lookup::imported(path, false, code!(#name #turbofish)),
         Some(prefix) if prefix.is_empty() => return None,
         None if path.qself.as_ref()?.position > 0 => return None,
         _ if is_capitalised(&call.name) => return None,

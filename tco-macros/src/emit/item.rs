@@ -55,7 +55,9 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
             }
         }
     };
-    let is_free = (plan.relies_on_being_free && !has_maker)
+    let relies_on_being_free =
+ plan.relies_on_being_free || plan.has_twin && matches!(function.home, Home::Unknown);
+    let is_free = (relies_on_being_free && !has_maker)
         .then(|| Hidden::IsFree.beside(&function.sig.ident));
     let is_free: Vec<_> = is_free.into_iter().collect();
     let (vis, sig) = (&function.vis, w.signature(!body_moves));
@@ -128,7 +130,9 @@ impl Twin {
         let (n, is_method) = (arity(rt, values.len()), w.function.sig.receiver().is_some());
         let name_own =
             if w.function.has_path() { w.name_own(&values) } else { code!(let __tco_own = 0;) };
-        let kind = code!(#rt::Kind::<#is_relay, #is_method>);
+        let can_name_maker = w.function.has_place_for_maker() && !w.function.takes_impl_trait();
+        let maker = if can_name_maker { w.hidden_path(Hidden::Maker) } else { code!(()) };
+        let kind = code!(#rt::Kind::<#is_relay, #is_method, _>(#maker));
         let call = code!(unsafe { #n::make(__tco_own, __tco_own as *const (), #kind, #(#values,)* __tco_twin) });
         (code!(#statements #name_own), call)
     }

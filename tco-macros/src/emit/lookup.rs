@@ -1,20 +1,24 @@
 //! Expressions for a callee's hidden items, which give something harmless if it has none.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use syn::{ExprPath, PathArguments};
 
 use crate::names::{Hidden, code, hygienic};
 use crate::plan::Lookup;
-use crate::scan::{Call, Form};
+use crate::scan::{Call, Form, Meaning};
+use crate::syntax::{is_among, name_of};
+
+/// An import of one of these names would be ambiguous with the compiler's own item.
+const NOT_IMPORTABLE: &str = "alloc cfg clippy core diagnostic miri rust_analyzer rustfmt std warn";
 
 /// The maker of the call's callee, or with `Hidden::IsGeneric` its gate.
 pub fn hidden(rt: &TokenStream, call: &Call, lookup: Lookup, role: Hidden) -> TokenStream {
     let (item, name) = (role.in_companion(), hygienic(&call.ident));
-    let or_plain =
-        |found: TokenStream| code!({ #[allow(unused_imports)] use #rt::NoCompanion as _; #found });
     match (lookup, &call.form) {
-        (Lookup::Import, Form::Path(path)) => or_plain(imported(path, code!(#item))),
-        (Lookup::Module, _) => or_plain(in_module(&name, code!(#item))),
+        (Lookup::Import, Form::Path(path)) => {
+            let found = imported(path, call.meaning == Meaning::Outer, code!(#item));
+            code!({ #[allow(unused_imports)] use #rt::NoCompanion as _; #found })
+        }
         _ => {
             let item = role.beside(&name);
             let fallback = match role {
@@ -34,25 +38,25 @@ pub fn hidden(rt: &TokenStream, call: &Call, lookup: Lookup, role: Hidden) -> To
 
 /// If the path is no type, or is a module without the item, `isize` is still the primitive type. So
 /// this never fails, and a trait answers.
-pub fn imported(path: &ExprPath, item: TokenStream) -> TokenStream {
+pub fn imported(path: &ExprPath, is_clear: bool, item: TokenStream) -> TokenStream {
+    let only_name = path.path.get_ident().map(hygienic);
+    if let Some(name) = only_name.as_ref().filter(|name| is_among(&name_of(name), NOT_IMPORTABLE)) {
+        return code!({ enum #name {} { #[allow(unused_imports)] use self::*; #name::#item } });
+    }
     let (colon, segments) = (
         path.path.leading_colon,
         path.path.segments.iter().map(|segment| hygienic(&segment.ident)),
     );
     // To import a name that two macros have would be an error.
-    let only_macro = path.path.get_ident().map(hygienic).into_iter();
+    let only_macro = only_name.iter();
+    // So would one that a glob or a macro in a block has given to a second function.
+    let only_function = only_name.iter().filter(|_| !is_clear);
     code! {{
+        #(fn #only_function() {})*
         #(#[allow(unused_macros)] macro_rules! #only_macro { () => {}; })*
         #[allow(deprecated)]
         use #colon #(#segments)::* as isize;
         isize::#item
-    }}
-}
-
-pub fn in_module(name: &Ident, item: TokenStream) -> TokenStream {
-    code! {{
-        enum #name {}
-        { #[allow(unused_imports)] use self::*; #name::#item }
     }}
 }
 

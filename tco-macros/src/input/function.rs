@@ -289,8 +289,9 @@ pub fn without_lifetimes(mut ty: Type) -> Type {
     ty
 }
 
-/// Whether a function shows that it is in an impl: by `self`, `Self` or the impl's lifetime.
-pub fn shows_an_impl(sig: &Signature, body: &Block) -> bool {
+/// Whether a function shows that it is in an impl: by `self`, `Self` or the impl's lifetime. One that
+/// `only_grows` has no hidden item to fail there, so an undeclared `T` counts too.
+pub fn shows_an_impl(sig: &Signature, body: &Block, only_grows: bool) -> bool {
     #[derive(Default)]
     struct Signs {
         has_self: bool,
@@ -326,5 +327,5 @@ pub fn shows_an_impl(sig: &Signature, body: &Block) -> bool {
         return true;
     }
     signs.visit_block(body);
-    signs.has_self
+    signs.has_self || only_grows && mentions(sig, "T") && !mentions(&sig.generics, "T")
 }

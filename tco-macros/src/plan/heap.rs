@@ -9,7 +9,7 @@ use super::graph::Graph;
 use super::{Attempt, Doubt, Edge, Plan, Route, Site};
 use crate::input::function::{Function, Home};
 use crate::input::options::Stack;
-use crate::scan::{Form, Within};
+use crate::scan::{Form, Meaning, Within};
 
 const IN_CLOSURE: &str = "`deep` cannot protect a recursive call in a closure, or the function used \
     as a value; under `#[tco(deep)]`, make the call in a `for` loop, a `match` or an `if let`";
@@ -125,6 +125,8 @@ fn extend(edge: Edge, targets: Vec<usize>, site: &mut Site) -> Result<(), String
             .extend(targets.iter().map(|&to| (Doubt::GoesTo(to), IN_CLOSURE.to_owned()))),
         _ if is_certain && (!call.is_marked() || site.route == Route::Member(first)) => {
             *site = Site::by(Route::Heap { replaces: site.route == Route::Member(first) });
+            let may_be_hidden = call.meaning != Meaning::Outer && call.prefix().is_some_and(|prefix| prefix.is_empty());
+            site.refusals.extend(may_be_hidden.then_some((Doubt::Misses(targets), as_written)));
         }
         _ if call.is_marked() => {}
         _ if !call.is_method() => site.refusals.push((Doubt::GoesTo(first), as_written)),

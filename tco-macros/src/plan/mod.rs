@@ -27,6 +27,8 @@ pub struct Plan {
     pub is_on_heap: bool,
     /// Whether the future of an `async fn` may hold one of its own type.
     pub is_boxed: bool,
+    /// Whether its `impl Trait` may come from a call to itself, which then cannot be in a closure.
+    pub returns_own_opaque: bool,
     /// Whether a call by the function's bare name was taken for a call to itself.
     pub relies_on_being_free: bool,
 }
@@ -56,8 +58,6 @@ pub enum Lookup {
     Member,
     /// In the companion that an import of the path brings.
     Import,
-    /// In a companion in this module. The name may be a variable's, which cannot be imported.
-    Module,
     /// Among the items of `Self`.
     Sibling,
 }

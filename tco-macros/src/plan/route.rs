@@ -12,9 +12,6 @@ use crate::syntax::{is_among, is_capitalised, last_name, mentions, text_of};
 /// An attempt holds a copy of the operands, and copies would multiply.
 const MOST_NESTED: usize = 3;
 
-/// An import of one of these names would be ambiguous with the compiler's own item.
-const NOT_IMPORTABLE: &str = "alloc cfg clippy core diagnostic miri rust_analyzer rustfmt std warn";
-
 /// The plan that eliminates every call that it can.
 pub fn wishes(
     function: &Function,
@@ -34,7 +31,9 @@ pub fn wishes(
         .map(|edge| if edge.call.is_tail() { site_of(edge) } else { Site::default() })
         .collect();
     let accepts_tail_in_macro = super::accepts_tail_in_macro(function, survey, loops);
-    Plan { sites, accepts_tail_in_macro, ..Plan::default() }
+    let returns_own_opaque = survey.returns_own_call && function.returns_impl_trait() && function.has_path();
+    let relies_on_being_free = returns_own_opaque && matches!(function.home, Home::Unknown);
+    Plan { sites, accepts_tail_in_macro, returns_own_opaque, relies_on_being_free, ..Plan::default() }
 }
 
 impl Edge<'_> {
@@ -55,7 +54,7 @@ impl Edge<'_> {
                     && call.meaning != Meaning::Item
             }
             (Form::Path(_), _) => {
-                !caller.is_free() && call.prefix().is_none_or(|prefix| !prefix.is_empty())
+                !caller.is_free() && !call.lends && call.prefix().is_none_or(|prefix| !prefix.is_empty())
             }
             _ => false,
         };
@@ -232,16 +231,9 @@ pub fn has_arguments(path: &syn::Path) -> bool {
 }
 
 fn lookup(call: &Call) -> Option<Lookup> {
-    match call.meaning {
-        _ if call.is_through_self() => (!is_capitalised(&call.name)).then_some(Lookup::Sibling),
-        _ if !call.names_free_function() => None,
-        Meaning::MaybeVariable => Some(Lookup::Module),
-        _ if is_among(&call.name, NOT_IMPORTABLE)
-            && call.prefix().is_some_and(|prefix| prefix.is_empty()) =>
-        {
-            Some(Lookup::Module)
-        }
-        _ => Some(Lookup::Import),
+    match call.is_through_self() {
+        true => (!is_capitalised(&call.name)).then_some(Lookup::Sibling),
+        false => call.names_free_function().then_some(Lookup::Import),
     }
 }
 

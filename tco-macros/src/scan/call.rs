@@ -32,7 +32,7 @@ impl Key {
 pub enum Position {
     Inner,
     Tail,
-    /// The last statement of a function that returns `()` or `!`.
+    /// The last statement, so that the function returns `()` or the callee never returns.
     LastStatement,
 }
 

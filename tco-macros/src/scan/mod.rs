@@ -20,6 +20,8 @@ pub struct Survey {
     pub hides_return: bool,
     /// Whether it is a trait's required method.
     pub lacks_body: bool,
+    /// Whether a tail call has the function's own name.
+    pub returns_own_call: bool,
     pub dispatch: Dispatch,
     /// The parsed arguments of each macro. They hold calls, whose keys last only as long as they do.
     pub macro_arguments: HashMap<Key, MacroArguments>,
@@ -40,8 +42,10 @@ pub enum Dispatch {
 
 /// Also replaces each `tail!(call)` in the body by its call, which the survey holds as *marked*.
 pub fn survey(function: &Function, body: &mut Option<Block>, errors: &mut Vec<Error>) -> Survey {
-    match body {
-        Some(body) if !function.only_grows() => position::survey(function, body, errors),
-        _ => Survey { lacks_body: body.is_none(), ..Survey::default() },
+    let Some(body) = body else { return Survey { lacks_body: true, ..Survey::default() } };
+    if !function.only_grows() {
+        return position::survey(function, body, errors);
     }
+    let copy = function.returns_impl_trait().then(|| position::survey(function, &mut body.clone(), &mut Vec::new()));
+    Survey { returns_own_call: copy.is_some_and(|copy| copy.returns_own_call), ..Survey::default() }
 }

@@ -16,7 +16,7 @@ use crate::input::options::Mode;
 use crate::input::precedence;
 use crate::syntax::{
     any_token, bare_mut, bare_type, has_punct, holder_of, is_punct, is_standard_macro,
-    is_unknown_macro, last_name, macro_arguments, mentions, names_in, text_of,
+    is_unknown_macro, last_name, macro_arguments, mentions, names_in,
 };
 
 const NOT_IN_TAIL: &str = "`tail!` is not in tail position; make it the last thing that the \
@@ -31,7 +31,6 @@ pub fn survey(function: &Function, body: &mut Block, errors: &mut Vec<Error>) ->
         targets: Vec::new(),
         within: Within::Body,
         depth: 0,
-        discards: function.never_returns() || text_of(function.output()) == "()",
     };
     function.generic_names().iter().for_each(|name| scanner.scope.declare(name, Meaning::Type));
     for input in &function.sig.inputs {
@@ -55,8 +54,6 @@ struct Scanner<'a> {
     targets: Vec<(Option<Lifetime>, bool, Position)>,
     within: Within,
     depth: usize,
-    /// Whether the last statement is in tail position.
-    discards: bool,
 }
 
 impl Scanner<'_> {
@@ -100,7 +97,7 @@ impl Scanner<'_> {
     fn statement(&mut self, statement: &mut Stmt, position: Position) {
         match statement {
             Stmt::Expr(expr, None) => self.expr(expr, position),
-            Stmt::Expr(expr, _) if self.discards && position != Position::Inner => {
+            Stmt::Expr(expr, _) if position != Position::Inner => {
                 self.expr(expr, Position::LastStatement);
             }
             Stmt::Local(local) => {
@@ -225,6 +222,7 @@ impl Scanner<'_> {
         (call.within, call.depth, call.mark) = (self.within, depth, mark);
         if is_tail {
             call.position = position;
+self.survey.returns_own_call |= call.name == self.function.name;
         } else if call.is_marked() {
             self.errors.push(call.error(NOT_IN_TAIL));
         }
@@ -246,6 +244,10 @@ impl Scanner<'_> {
             Some([first, ..]) => self.scope.meaning_of_prefix(first),
             _ => Meaning::Outer,
         };
+        // The same turbofish then names another instance.
+        if self.function.generic_names().iter().any(|name| self.scope.is_declared_twice(name)) {
+            call.generics.iter_mut().for_each(String::clear);
+        }
         self.survey.calls.push(call);
     }
 

@@ -126,6 +126,10 @@ impl Scope {
             .map_or(Meaning::Outer, |name| name.meaning)
     }
 
+    pub fn is_declared_twice(&self, name: &Ident) -> bool {
+        self.0.iter().filter(|other| other.text == name_of(name)).count() > 1
+    }
+
     pub fn is_local(&self, name: &Ident) -> bool {
         self.find(&name_of(name)).is_some_and(|name| name.is_local)
     }

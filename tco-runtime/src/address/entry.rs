@@ -7,7 +7,7 @@ use crate::stack::Grower;
 /// inherent one of the same name.
 #[inline(always)]
 #[cfg_attr(not(feature = "std"), expect(unused_variables))]
-pub fn enter<R>(first: Call<impl Packed, R>, is_hidden: bool, grower: &'static Grower) -> R {
+pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static Grower) -> R {
     let (first, entry) = first.0.unpack();
     #[cfg(feature = "std")]
     {
@@ -21,7 +21,7 @@ pub fn enter<R>(first: Call<impl Packed, R>, is_hidden: bool, grower: &'static G
             return arguments.cold((twin, entry), (is_hidden, grower), |arguments, code, about| {
                 let ((twin, entry), (is_hidden, grower)) = (code, about);
                 // SAFETY: whoever made the call promised that this is the twin of `entry`.
-                let is_first_meeting = unsafe { flag::answer(entry, twin, is_hidden) };
+                let is_first_meeting = unsafe { flag::answer(entry, twin, D::IS_METHOD && !is_hidden) };
                 let first = Direct { twin, arguments };
                 match needs_segment() {
                     // SAFETY: it came in a `Call` that returns `R`.

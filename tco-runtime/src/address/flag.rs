@@ -10,17 +10,22 @@ use super::table::Table;
 use crate::chain::word::Code;
 
 /// Twins, by the address of their entries.
-pub static TWINS: Table = Table::new();
+static TWINS: Table = Table::new();
 
-/// The same for those methods of traits that no inherent method hides.
-pub static UNHIDDEN: Table = Table::new();
+/// The same for calls in method syntax. It holds only methods that no inherent namesake hides.
+pub static METHODS: Table = Table::new();
+
+#[inline(always)]
+pub fn table(is_method: bool) -> &'static Table {
+    if is_method { &METHODS } else { &TWINS }
+}
 
 /// An entry reaches a table through the flag, so a program that never raises it carries none.
 #[derive(Clone, Copy)]
 struct Flag {
     entry: Code,
     table: &'static Table,
-    takes_hidden: bool,
+    is_method: bool,
 }
 
 std::thread_local! {
@@ -30,9 +35,8 @@ std::thread_local! {
 
 /// Makes an ordinary `call` with the flag raised for `entry`.
 #[inline(always)]
-pub fn while_raised<R>(entry: Code, takes_hidden: bool, call: impl FnOnce() -> R) -> R {
-    let table = if takes_hidden { &TWINS } else { &UNHIDDEN };
-    RAISED.set(Some(Flag { entry, table, takes_hidden }));
+pub fn while_raised<R>(entry: Code, is_method: bool, call: impl FnOnce() -> R) -> R {
+    RAISED.set(Some(Flag { entry, table: table(is_method), is_method }));
     crate::stack::platform::fail_next_check();
     let result = call();
     RAISED.set(None);
@@ -48,9 +52,9 @@ pub fn is_raised_for(entry: Code) -> bool {
 ///
 /// # Safety
 /// `twin` must be the twin of `entry`, unless that is null.
-pub unsafe fn answer(entry: Code, twin: Code, is_hidden: bool) -> bool {
+pub unsafe fn answer(entry: Code, twin: Code, is_unhidden_method: bool) -> bool {
     let flag = if is_raised_for(entry) { RAISED.take() } else { None };
-    if let Some(flag) = flag.filter(|flag| flag.takes_hidden || !is_hidden) {
+    if let Some(flag) = flag.filter(|flag| is_unhidden_method || !flag.is_method) {
         // SAFETY: the caller's promise.
         unsafe { flag.table.record(entry, twin) };
     }
@@ -62,7 +66,7 @@ fn only_the_entry_that_was_called_answers() {
     let [called, other] = [8, 24].map(core::ptr::without_provenance);
     // SAFETY: no chain calls these addresses.
     let answer = |entry| unsafe { answer(entry, entry, false) };
-    let answers = while_raised(called, true, || [other, called, called].map(answer));
+    let answers = while_raised(called, false, || [other, called, called].map(answer));
     assert_eq!(answers, [false, true, false]);
     assert_eq!([called, other].map(|entry| TWINS.twin_of(entry)), [Some(called), None]);
 }

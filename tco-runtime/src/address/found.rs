@@ -26,16 +26,21 @@ pub fn candidate<M, A, R>(maker: M, signature: Witness<(A, R)>) -> Candidate<M, 
 pub struct Found<M, F, A, R>(M, Pointer<A, R>, PhantomData<F>);
 
 impl<M: Maker<A, Output = R>, A: Arguments, R> Candidate<M, A, R> {
-    /// Both arguments are the function.
+    /// # Safety
+    /// Both arguments must be the function.
     #[inline(always)]
-    pub fn of<F>(self, _: F, function: A::Function<R>) -> Found<M, F, A, R> {
+    pub unsafe fn of<F>(self, _: F, function: A::Function<R>) -> Found<M, F, A, R> {
         Found(self.0, Pointer::new(function), PhantomData)
     }
 
     /// The same where nothing else says what the signature is.
+    ///
+    /// # Safety
+    /// As for [`Self::of`].
     #[inline(always)]
-    pub fn of_any<F>(self, function: F, again: A::Function<R>) -> Found<M, F, A, R> {
-        self.of(function, again)
+    pub unsafe fn of_any<F>(self, function: F, again: A::Function<R>) -> Found<M, F, A, R> {
+        // SAFETY: the caller's promise.
+unsafe { self.of(function, again) }
     }
 }
 
@@ -88,7 +93,8 @@ where
     unsafe fn run(arguments: A, link: Link) {
         // SAFETY: `find_twin` was given one, and names this twin only if it has no bytes to read.
         let Found(maker, pointer, _) = unsafe { core::ptr::dangling::<Find>().read() }();
-        if is_same_type::<F, <M::Packed as Packed>::Function>() {
+        // Any other function could keep the arguments, whose lifetimes here are not the caller's.
+        if is_same_type::<(F, M), (<M::Packed as Packed>::Function, <M::Packed as Packed>::Maker)>() {
             // SAFETY: the caller's promise, which includes the requirements of `F`.
             unsafe { maker.make(arguments).0.run::<R>(link) }
         } else {

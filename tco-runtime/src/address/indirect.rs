@@ -4,11 +4,12 @@
 use core::marker::PhantomData;
 
 #[cfg(feature = "std")]
-use super::flag::{self, TWINS, UNHIDDEN};
+use super::flag::{self, METHODS, table};
 use crate::chain::arity::Arguments;
 use crate::chain::call::{Call, Descriptor, Direct};
 use crate::chain::frame::Link;
 use crate::chain::word::{Code, Word};
+use crate::site::gate::{Cast, Gate};
 use crate::site::witness::Witness;
 
 /// How to reach a function, whatever its signature.
@@ -21,6 +22,15 @@ struct Route {
     twin: Code,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
     expects_twin: bool,
+    /// Whether the entry is only what `Self::m` finds, for a call in method syntax.
+    is_method: bool,
+}
+
+impl Route {
+    #[inline(always)]
+    fn unknown(entry: Code, plain: Code, is_method: bool) -> Self {
+        Route { entry, plain, twin: core::ptr::null(), expects_twin: false, is_method }
+    }
 }
 
 /// A function from `A` to `R`.
@@ -30,8 +40,7 @@ impl<A: Arguments, R> Pointer<A, R> {
     #[inline(always)]
     pub(crate) fn new(function: A::Function<R>) -> Self {
         let entry = A::code(function);
-        let route = Route { entry, plain: entry, twin: core::ptr::null(), expects_twin: false };
-        Pointer(route, PhantomData)
+        Pointer(Route::unknown(entry, entry, false), PhantomData)
     }
 
     #[inline(always)]
@@ -48,6 +57,16 @@ impl<A: Arguments, R> Pointer<A, R> {
     #[inline(always)]
     pub fn or_else(self, plain: A::Function<R>) -> Self {
         Pointer(Route { plain: A::code(plain), ..self.0 }, PhantomData)
+    }
+
+    /// The same for `self.m(..)`, where this is `Self::m`. That is the callee only if it is a method,
+    /// so all calls go to `plain` until it has said so. At an open gate, the signatures are the same.
+    #[inline(always)]
+    pub fn as_method<G, B: Arguments, S>(self, _: Gate<G>, _: Witness<(B, S)>, plain: B::Function<S>) -> Self
+    where
+        G: Cast<(B, S), (A, R)>,
+    {
+        Pointer(Route::unknown(self.0.entry, B::code(plain), true), PhantomData)
     }
 
     /// # Safety
@@ -97,7 +116,7 @@ impl<A: Arguments, R> Call<Direct<A>, R> {
     #[inline(always)]
     pub fn indirect(self) -> Call<Indirect<A>, R> {
         let Direct { twin, arguments } = self.0;
-        let route = Route { entry: twin, plain: twin, twin, expects_twin: true };
+        let route = Route { twin, expects_twin: true, ..Route::unknown(twin, twin, false) };
         // SAFETY: with a twin, the rest of the route is not used.
         unsafe { Call::new(Indirect { route, arguments }) }
     }
@@ -106,13 +125,13 @@ impl<A: Arguments, R> Call<Direct<A>, R> {
 impl<A: Arguments> Descriptor for Indirect<A> {
     #[inline(always)]
     unsafe fn run<R>(self, link: Link) {
-        let Indirect { route: Route { entry, plain, twin, .. }, arguments } = self;
+        let Indirect { route: Route { entry, plain, twin, is_method, .. }, arguments } = self;
         if !twin.is_null() {
             // SAFETY: the caller's promise, and that of `Pointer::call`.
             return unsafe { arguments.call_twin(twin, link) };
         }
         // SAFETY: as above.
-        let result: R = while_raised(entry, true, || unsafe { arguments.call(plain) });
+        let result: R = while_raised(entry, is_method, || unsafe { arguments.call(plain) });
         // SAFETY: the caller's promise.
         unsafe { link.finish(result) }
     }
@@ -123,7 +142,7 @@ impl<A: Arguments> Descriptor for Indirect<A> {
         let known = Some(route.twin).filter(|twin| !twin.is_null());
         #[cfg(feature = "std")]
         let known = match known {
-            None if !route.expects_twin => TWINS.twin_in_first_place(route.entry),
+            None if !route.expects_twin => table(route.is_method).twin_in_first_place(route.entry),
             known => known,
         };
         if let Some(twin) = known {
@@ -131,19 +150,31 @@ impl<A: Arguments> Descriptor for Indirect<A> {
             return unsafe { Direct { twin, arguments }.run_or_defer::<R>(link) };
         }
         let codes = (Word::new(route.entry), Word::new(route.plain));
-        arguments.cold(link, codes, |arguments, link, (entry, plain)| {
-            let (entry, plain) = (entry.get(), plain.get());
-            #[cfg(feature = "std")]
-            if let Some(twin) = TWINS.twin_of(entry) {
-                // SAFETY: as above.
-                return unsafe { Direct { twin, arguments }.run_or_defer::<R>(link) };
+        // SAFETY: the caller's promise.
+        unsafe {
+            match route.is_method {
+                true => look_further::<A, R, true>(arguments, link, codes),
+                false => look_further::<A, R, false>(arguments, link, codes),
             }
-            let route = Route { entry, plain, twin: core::ptr::null(), expects_twin: false };
-            // The ordinary call may last until the chain ends, so it starts from an unwound stack.
-            // SAFETY: it is the same call.
-            unsafe { link.defer::<R, _>(Indirect { route, arguments }) }
-        })
+        }
     }
+}
+
+/// # Safety
+/// As for `Descriptor::run`, with the entry and the plain function of an `Indirect`.
+#[inline(always)]
+unsafe fn look_further<A: Arguments, R, const IS_METHOD: bool>(arguments: A, link: Link, codes: (Word, Word)) {
+    arguments.cold(link, codes, |arguments, link, (entry, plain)| {
+        let route = Route::unknown(entry.get(), plain.get(), IS_METHOD);
+        #[cfg(feature = "std")]
+        if let Some(twin) = table(IS_METHOD).twin_of(route.entry) {
+            // SAFETY: the caller's promise; it is the function's twin.
+            return unsafe { Direct { twin, arguments }.run_or_defer::<R>(link) };
+        }
+        // The ordinary call may last until the chain ends, so it starts from an unwound stack.
+        // SAFETY: it is the same call.
+        unsafe { link.defer::<R, _>(Indirect { route, arguments }) }
+    })
 }
 
 /// The address of a trait's method, or null.
@@ -157,7 +188,7 @@ impl MethodAddress {
     pub fn is_unhidden(&self) -> bool {
         #[cfg(feature = "std")]
         return !self.0.is_null()
-            && UNHIDDEN.twin_in_first_place(self.0).or_else(|| UNHIDDEN.twin_of(self.0)).is_some();
+            && METHODS.twin_in_first_place(self.0).or_else(|| METHODS.twin_of(self.0)).is_some();
         #[cfg(not(feature = "std"))]
         false
     }
@@ -165,7 +196,7 @@ impl MethodAddress {
     /// Makes an ordinary `call`, in which the method can say so.
     #[inline(always)]
     pub fn ask<R>(self, call: impl FnOnce() -> R) -> R {
-        if self.0.is_null() { call() } else { while_raised(self.0, false, call) }
+        if self.0.is_null() { call() } else { while_raised(self.0, true, call) }
     }
 }
 

@@ -158,7 +158,7 @@ macro_rules! arities {
             ///
             /// # Safety
             /// The twin must do what `function` does, for every choice of lifetimes that its
-            /// signature allows. `entry` must be its address, or null.
+            /// signature allows. `entry` must be its address, or null, and the `Kind` must be true.
             #[inline(always)]
             pub unsafe fn make<'env, Function, Kind, R, Extra, $($A),*>(
                 _: Function, entry: Code, _: Kind, $($A: $A,)*

@@ -115,7 +115,7 @@ impl<A: Arguments> Descriptor for Direct<A> {
 
 /// What a maker says about its function. A *relay* has just one tail call to another function, as
 /// an instruction has that goes back to its dispatcher. It leaves the test of headroom to that one.
-pub struct Kind<const IS_RELAY: bool, const IS_METHOD: bool>;
+pub struct Kind<const IS_RELAY: bool, const IS_METHOD: bool, Maker>(pub Maker);
 
 /// What a maker returns: a call to the twin of the function whose type is `Function`.
 pub struct Made<A, Function, Kind> {
@@ -129,17 +129,19 @@ pub struct Made<A, Function, Kind> {
 pub trait Packed: Descriptor {
     const IS_METHOD: bool;
     type Function;
+    type Maker;
     type Arguments: Arguments;
 
     /// The call, and its function's address.
     fn unpack(self) -> (Direct<Self::Arguments>, Code);
 }
 
-impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Packed
-    for Made<A, F, Kind<RELAY, METHOD>>
+impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Packed
+    for Made<A, F, Kind<RELAY, METHOD, M>>
 {
     const IS_METHOD: bool = METHOD;
     type Function = F;
+    type Maker = M;
     type Arguments = A;
 
     #[inline(always)]
@@ -148,8 +150,8 @@ impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Packed
     }
 }
 
-impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Descriptor
-    for Made<A, F, Kind<RELAY, METHOD>>
+impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Descriptor
+    for Made<A, F, Kind<RELAY, METHOD, M>>
 {
     const TESTS_HEADROOM: bool = !RELAY && !is_large::<A>();
 
@@ -169,7 +171,7 @@ impl<A: Arguments, F, const RELAY: bool, const METHOD: bool> Descriptor
 #[test]
 fn a_relay_skips_the_test_only_for_small_arguments_to_a_function_that_tests() {
     fn skips<A: Arguments, const RELAY: bool>() -> bool {
-        Made::<A, (), Kind<RELAY, false>>::TESTS_HEADROOM
+        Made::<A, (), Kind<RELAY, false, ()>>::TESTS_HEADROOM
     }
     assert!(skips::<([u8; 1024],), false>());
     assert!(!skips::<([u8; 1025],), false>());

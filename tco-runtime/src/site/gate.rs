@@ -180,4 +180,4 @@ mod sealed {
     impl<T> Cast<T, T> for super::Open {}
     impl<T, U> Cast<T, U> for super::Closed {}
 }
-use sealed::Cast;
+pub(crate) use sealed::Cast;

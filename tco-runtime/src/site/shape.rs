@@ -24,25 +24,6 @@ impl<T: ?Sized + Deref> Shape<T> {
     }
 }
 
-impl<T: ?Sized> Shape<&T> {
-    #[inline(always)]
-    pub fn is_reference(self) -> Gate<Open> {
-        Gate::NEW
-    }
-}
-
-impl<T: ?Sized> Shape<&mut T> {
-    #[inline(always)]
-    pub fn is_reference(self) -> Gate<Open> {
-        Gate::NEW
-    }
-
-    #[inline(always)]
-    pub fn is_unique(self) -> Gate<Open> {
-        Gate::NEW
-    }
-}
-
 #[allow(drop_bounds, reason = "it asks for an impl of `Drop`, and not for drop glue")]
 impl<T: ?Sized + Drop> Shape<T> {
     pub fn has_own_drop(self) -> Gate<Open> {
@@ -50,31 +31,34 @@ impl<T: ?Sized + Drop> Shape<T> {
     }
 }
 
-#[cfg(feature = "alloc")]
-impl<T: ?Sized> Shape<alloc::boxed::Box<T>> {
-    pub fn is_box(self) -> Gate<Open> {
-        Gate::NEW
-    }
-}
-
-impl<T: Copy> Shape<T> {
-    pub fn is_copy(self) -> Gate<Open> {
-        Gate::NEW
-    }
-}
-
-/// The types whose `as_ptr` points into the value itself.
-macro_rules! inline_storage {
-    ($([$($generics:tt)*] $T:ty),*) => {$(
+/// Gives `$question` an open gate on these types.
+macro_rules! open {
+    ($question:ident: $($(#[$cfg:meta])? [$($generics:tt)*] $T:ty),*) => {$(
+        $(#[$cfg])?
         impl<$($generics)*> Shape<$T> {
-            pub fn is_storage(self) -> Gate<Open> {
+            #[inline(always)]
+            pub fn $question(self) -> Gate<Open> {
                 Gate::NEW
             }
         }
     )*};
 }
 
-inline_storage!([T, const N: usize] [T; N], [T] [T], [] str, [T] MaybeUninit<T>, [T] Cell<T>);
+open!(is_reference: [T: ?Sized] &T, [T: ?Sized] &mut T);
+open!(is_unique: [T: ?Sized] &mut T);
+open!(is_box: #[cfg(feature = "alloc")] [T: ?Sized] alloc::boxed::Box<T>);
+open!(is_copy: [T: Copy] T);
+
+// The types that a method of their target can take as `self`.
+open!(is_pointer:
+    [T: ?Sized] &T, [T: ?Sized] &mut T, [T] core::pin::Pin<T>,
+    #[cfg(feature = "alloc")] [T: ?Sized] alloc::boxed::Box<T>,
+    #[cfg(feature = "alloc")] [T: ?Sized] alloc::rc::Rc<T>,
+    #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))] [T: ?Sized] alloc::sync::Arc<T>
+);
+
+// The types whose `as_ptr` points into the value itself.
+open!(is_storage: [T, const N: usize] [T; N], [T] [T], [] str, [T] MaybeUninit<T>, [T] Cell<T>);
 
 pub struct AnyShape(PhantomData<()>);
 
@@ -88,7 +72,7 @@ macro_rules! closed {
 }
 
 impl AnyShape {
-    closed!(is_reference is_unique has_own_drop is_box is_copy is_storage);
+    closed!(is_reference is_unique has_own_drop is_box is_pointer is_copy is_storage);
 
     pub fn target(&self) -> Witness<Absent> {
         Witness::NEW

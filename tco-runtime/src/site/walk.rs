@@ -161,6 +161,16 @@ pub trait Borrow {
 
 impl<T: ?Sized> Borrow for T {}
 
+/// Moves a receiver. One that is unsized, as it can be behind a closed gate, is borrowed.
+pub trait Take: Sized {
+    #[inline(always)]
+    fn __tco_taken(self) -> Self {
+        self
+    }
+}
+
+impl<T> Take for T {}
+
 /// The ways in which a receiver gives a `P` that is no reference.
 pub trait MovesOut<P> {
     fn move_out(self) -> P;

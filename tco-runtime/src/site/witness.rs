@@ -29,6 +29,17 @@ pub const fn any<T>() -> T {
     dead()
 }
 
+/// A call that never runs, which a `const fn` may hold too.
+pub const fn apply<T, R>(_function: fn(T) -> R, _argument: T) -> R {
+    dead()
+}
+
+/// `Deref`, for a `const fn`.
+pub const fn inside<T>(held: &ManuallyDrop<T>) -> &T {
+    // SAFETY: it has the layout of `T`.
+    unsafe { &*core::ptr::from_ref(held).cast() }
+}
+
 /// Makes a closure `FnOnce`, so that its result may borrow from what it was lent.
 #[inline(always)]
 pub fn once<R, F: FnOnce() -> R>(body: F) -> F {
@@ -81,6 +92,11 @@ impl<T: ?Sized> Witness<T> {
 impl<T> Witness<T> {
     pub const fn any(self) -> T {
         dead()
+    }
+
+    #[inline(always)]
+    pub fn paired<U>(self, _: Witness<U>) -> Witness<(T, U)> {
+        Witness::NEW
     }
 
     /// Gives `value` this type, for more arguments than have a module.

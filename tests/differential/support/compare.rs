@@ -67,6 +67,18 @@ pub fn compare_with_plain(seed: u64, growing: Entry, plain: Entry) {
     });
 }
 
+/// With no `tail!` and no `drop_early`, a program that builds must log what the plain one does.
+pub fn compare_exactly(seed: u64, annotated: Entry, plain: Entry) {
+    on_thread(HUGE_STACK, move || {
+        for_each_setup(seed, |setup| {
+            let [(result, run), (plain_result, plain)] = [annotated, plain].map(|entry| observe(entry, setup));
+            assert_eq!(result, plain_result, "the result changed in {setup:?}");
+            assert_same_events(&run.events, &plain.events, "the plain program", setup);
+            run.events
+        });
+    });
+}
+
 /// `evaluated` is what the compiler made of `annotated(fuel)`.
 pub fn compare_constants(
     fuel: u32,

@@ -4,14 +4,15 @@
 //! behind a gate, which a question about the callee opens or closes.
 
 use proc_macro2::TokenStream;
+use syn::{GenericArgument, PathArguments, Type};
 
 use super::{Carries, SiteWriter};
-use crate::emit::{alive, arity, dead, lookup, refuse_if, traits};
+use crate::emit::{alive, arity, body, dead, lookup, refuse_if, traits};
 use crate::input::function::{Function, Home, Receives};
 use crate::names::{self, Hidden, code, hygienic};
 use crate::plan::{Annotated, Attempt, Doubt, Lookup, Site};
 use crate::scan::{Form, Position};
-use crate::syntax::{has_punct, is_place};
+use crate::syntax::{bare_type, has_punct, is_place, last_name};
 
 /// How an attempt gets the call's operands.
 pub struct Packing {
@@ -48,7 +49,7 @@ impl SiteWriter<'_> {
                 }
                 (
                     self.ask_for_loop(reaches),
-                    code!(at span=> break '__tco_again __tco_gate.cast(__tco_call);),
+                    body::again(self.w, code!(at span=> __tco_gate.cast(__tco_call))),
                 )
             }
         };
@@ -118,14 +119,17 @@ impl SiteWriter<'_> {
         };
         let phantom = if self.w.function.is_async() { code!(#phantom.await) } else { phantom };
 
-        // A result that may be dereferenced must not infer the callee's generics before the arguments do.
+        // A result that may be coerced must not infer the callee's generics before the arguments do.
         let is_used = call.position == Position::Tail && !self.w.function.returns_impl_trait();
-        let expect = is_used.then(|| code!(__tco_returns.takes(__tco_result.any());));
-        let (early, late) = match self.w.function.output() {
-            syn::Type::Reference(_) => (None, expect.map(|expect| dead(rt, expect))),
-            _ => (expect, None),
+        let expect = |value| is_used.then(|| code!(__tco_returns.takes(#value);));
+        let (early, late) = match may_be_coerced_to(&self.w.function.output()) {
+            true => (None, expect(code!(__tco_result.any())).map(|it| dead(rt, it))),
+            false => (expect(code!(__tco_value)), None),
         };
-        let infer = dead(rt, code!(at span=> #setup __tco_result.is(&#phantom); #follow #early));
+        let infer = dead(rt, code! {at span=>
+            #setup
+            match #phantom { __tco_value => { __tco_result.is(&__tco_value); #follow #early } }
+        });
         Packing {
             infer: code!(let (__tco_types, __tco_result) = (#rt::Witness::NEW, #rt::Witness::NEW); #declare #infer),
             evaluate: code!(#evaluate #late),
@@ -143,7 +147,7 @@ impl SiteWriter<'_> {
             Some(Receives::Unique) => {
                 (code!(.__tco_unique(#others)), code!(follow), TokenStream::new())
             }
-            _ => (TokenStream::new(), code!(move_out), code!(#others;)),
+            _ => (code!(.__tco_taken()), code!(move_out), code!(#others;)),
         };
         // The call may be what infers the receiver's type. A closure has another in each copy.
         let can_tie = !is_place(&self.operands.head) && !has_punct(&head, "|!");
@@ -157,7 +161,7 @@ impl SiteWriter<'_> {
         });
         code! {at span=>
             #[allow(unused_imports)]
-            use #rt::Borrow as _;
+            use #rt::{Borrow as _, Take as _};
             let (#(#rest,)*);
             let __tco_this = #head #borrow;
             #tie
@@ -186,7 +190,16 @@ impl SiteWriter<'_> {
                 (code!((#written, __tco_result.any())), code!((#own, __tco_returns.any())));
         }
         let signature = same(written, own);
-        dead(rt, code!(__tco_gate.equals(#reaches #signature #callee);))
+        let is_sure = self.is_sure_of_self();
+ dead(rt, code!(__tco_gate.equals(#reaches #signature #callee #is_sure);))
+    }
+
+    /// Closes a gate if `Self` is a pointer, whose target's own method would come before the trait's.
+    pub fn is_sure_of_self(&self) -> Option<TokenStream> {
+        let (rt, function) = (self.w.rt, self.w.function);
+        let is_in_impl = matches!(function.home, Home::TraitImpl(..)) || function.may_be_in_trait();
+        (is_in_impl && self.call.is_method() && function.owns_self() && !function.is_const())
+            .then(|| code!(.and(#rt::Witness::<Self>::NEW.shape().is_pointer().negated())))
     }
 
     fn ask_for_maker(&self, lookup: Lookup) -> TokenStream {
@@ -242,12 +255,32 @@ impl SiteWriter<'_> {
                 __tco_gate.equals(__tco_is_annotated.and(#rt::compare(&__tco_pointer.signature().any(), &__tco_signature).same()));
             },
         );
+        let (values, method) = (names::variables("argument", self.operands.arguments.len()), &self.call.ident);
+        let as_method = self.call.is_method().then(|| code! {at span=>
+            let __tco_pointer = __tco_pointer.as_method(__tco_gate, __tco_types.paired(__tco_result), |__tco_this, #(#values),*| {
+                { __tco_this }.#method #turbofish(#(#values),*)
+            });
+        });
+        let is_sure = self.is_sure_of_self();
         code! {at span=>
             let (__tco_is_annotated, __tco_function) = #found;
+            let __tco_is_annotated = __tco_is_annotated #is_sure;
             let __tco_pointer = #n::pointer(#rt::Returns::NEW, __tco_function);
             #ask
+            #as_method
             __tco_gate.needs_std();
             let __tco_call = unsafe { __tco_gate.if_open(__tco_returns, __tco_pointer.call(#rt::NO_TWIN, __tco_gate.cast(__tco_call))) };
         }
     }
+}
+
+/// Whether a type is a reference, or plainly a pointer to something unsized.
+fn may_be_coerced_to(ty: &Type) -> bool {
+    let Type::Path(syn::TypePath { path, .. }) = ty else { return matches!(ty, Type::Reference(_)) };
+    let Some(PathArguments::AngleBracketed(list)) = path.segments.last().map(|last| &last.arguments) else {
+        return false;
+    };
+    let Some(GenericArgument::Type(inner)) = list.args.last() else { return false };
+    matches!(bare_type(inner), Type::TraitObject(_) | Type::Slice(_))
+        || last_name(path) == "Pin" && may_be_coerced_to(inner)
 }

@@ -36,7 +36,7 @@ impl SiteWriter<'_> {
     pub fn heap_call(&self, site: &Site) -> TokenStream {
         let (head, name) = (self.operands.head(), Hidden::Heap.beside(&self.call.ident));
         let (turbofish, arguments) = (&self.operands.turbofish, &self.operands.arguments);
-        let body = if site.refusals.is_empty() {
+        let body = if site.refusals.is_empty() || !self.call.is_method() {
             self.heap_body()
         } else {
             code!(#head.#name #turbofish(#(#arguments),*))

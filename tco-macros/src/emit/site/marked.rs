@@ -5,6 +5,7 @@ use proc_macro2::TokenStream;
 use super::Operands;
 use crate::emit::{arity, dead, lookup, refuse_if};
 use crate::names::{self, Hidden, code, hygienic};
+use crate::plan::Lookup;
 use crate::scan::call::root_of;
 use crate::scan::{Form, Meaning};
 use crate::syntax::{is_capitalised, is_place, mentions, variable_in};
@@ -28,11 +29,13 @@ impl Operands<'_> {
             });
         let needs_std = may_be_trait.then(|| code!(#rt::Gate::<#rt::Open>::NEW.needs_std();));
         let found = (is_in_macro && call.names_free_function() && call.generics.is_none()).then(|| {
-            let lookup = if is_variable { crate::plan::Lookup::Module } else { crate::plan::Lookup::Import };
-            let maker = lookup::hidden(rt, call, lookup, Hidden::Maker);
+            let maker = lookup::hidden(rt, call, Lookup::Import, Hidden::Maker);
             code! {
                 let __tco_signature = __tco_pointer.signature();
-                let __tco_twin = __tco_twin.or(#rt::find_twin(move || #rt::candidate(#maker, __tco_signature).of(__tco_function, __tco_function)));
+                let __tco_twin = __tco_twin.or(#rt::find_twin(move || {
+                    let __tco_candidate = #rt::candidate(#maker, __tco_signature);
+                    unsafe { __tco_candidate.of(__tco_function, __tco_function) }
+                }));
             }
         });
         let unify = call
@@ -70,12 +73,13 @@ impl Operands<'_> {
             (self, self.call.ident.span(), hygienic(&self.call.ident));
         let (n, values) =
             (arity(rt, call.arity), names::variables("argument", self.arguments.len()));
-        let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
+                let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
         let operands = self.on_receiver(goal, &format!("`tail!` cannot eliminate this call, which does not go to `Self::{name}`; write the path of its callee"));
         code! {at span=> {
             let __tco_pointer = #n::pointer(#returns, Self::#name #turbofish);
             #operands
-            let __tco_pointer = __tco_pointer.or_else(|__tco_this, #(#values),*| { __tco_this }.#name #turbofish(#(#values),*));
+            let __tco_signature = __tco_pointer.signature();
+            let __tco_pointer = __tco_pointer.as_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#name #turbofish(#(#values),*));
             unsafe { __tco_pointer.call(#rt::NO_TWIN, (__tco_this, #(#values,)*)) }
         }}
     }
@@ -173,7 +177,7 @@ impl Operands<'_> {
         let wanted = if is_variable { code!(.or(__tco_receiver.shape().is_unique())) } else { code!() };
         let this = code! {at span=>
             #[allow(unused_imports)]
-            use #rt::Borrow as _;
+            use #rt::{Borrow as _, Take as _};
             let __tco_borrows = __tco_reaches.and(__tco_goal.shape().is_reference());
             let __tco_unique = __tco_borrows.and(__tco_goal.shape().is_unique() #wanted);
             let __tco_shared = __tco_borrows.and(__tco_unique.negated());
@@ -187,7 +191,7 @@ impl Operands<'_> {
                 __tco_shared.follow(__tco_goal, #head.__tco_shared())
             } else {
                 __tco_moves.pass();
-                __tco_moves.move_out(__tco_goal, #head)
+                __tco_moves.move_out(__tco_goal, #head.__tco_taken())
             };
         };
         let others =

@@ -14,7 +14,7 @@ use syn::{Expr, PathArguments};
 
 use super::alive::{self, Tested, Tester};
 use super::exits::{Carries, Exits};
-use super::{Writer, arity, lookup};
+use super::{Writer, arity, dead, lookup, refuse_if};
 use crate::alive::AtSite;
 use crate::input::function::MAX_ARGUMENTS;
 use crate::names::{Hidden, code};
@@ -182,7 +182,8 @@ impl SiteWriter<'_> {
                 };
                 let requirement =
                     function.is_unsafe().then(|| code!(at span=> #rt::call_to_an_unsafe_fn();));
-                return code!(at span=> let __tco_call = #next; #requirement #tests break '__tco_again __tco_call;);
+                let again = super::body::again(self.w, code!(at span=> __tco_call));
+return code!(at span=> let __tco_call = #next; #requirement #tests #again);
             }
             Route::Member(member) => {
                 let maker = lookup::of_member(
@@ -195,7 +196,14 @@ impl SiteWriter<'_> {
                 (code!(at span=> #maker(#passed) #permit), Carries::Call)
             }
             Route::Heap { .. } => (self.heap_body(), Carries::Frame),
-            Route::OnSelf => (self.operands.on_self(&code!(__tco_returns)), Carries::Call),
+            Route::OnSelf => {
+                let problem = "`tail!` cannot tell this callee, since `Self` is a pointer; write its path, as in `tail!(Self::m(self))`";
+                let is_unsure = self.is_sure_of_self().map(|is_sure| {
+                    dead(rt, refuse_if(rt, code!(#rt::Gate::<#rt::Open>::NEW #is_sure.negated()), span, problem))
+                });
+                let call = self.operands.on_self(&code!(__tco_returns));
+                (code!({ #is_unsure #call }), Carries::Call)
+            }
             Route::Method => (self.operands.method(&code!(__tco_returns)), Carries::Call),
             _ => (self.operands.pointer(&code!(__tco_returns), false), Carries::Call),
         };

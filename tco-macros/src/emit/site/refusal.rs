@@ -67,7 +67,11 @@ impl SiteWriter<'_> {
 
     fn goes_to(&self, member: &Function) -> TokenStream {
         let (rt, name, turbofish) = (self.w.rt, hygienic(&self.call.ident), member.turbofish());
-        let path = if member.is_free() { code!(__tco_own) } else { path_of(member) };
+        let path = match member.is_free() {
+            true if std::ptr::eq(member, self.w.function) => code!(__tco_own),
+            true => code!(self::#name),
+            false => path_of(member),
+        };
         if !self.call.is_method() {
             let head = self.operands.head();
             return code!(#rt::compare(&#head, &#path).same());

@@ -60,7 +60,7 @@ fn a_macro_s_own_binding_does_not_hide_the_caller() {
         };
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn count(left: u32, mut total: u32) -> u32 {
         record!(total);
         if left == 1 { total } else { count(left - 1, total) }

@@ -1,12 +1,11 @@
 //! `#[tco(deep)]`: recursion that is not in tail position.
 
-mod support;
 
 use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use support::{DEEP, Log, fail, fails, small_thread};
+use crate::support::{DEEP, Log, fail, fails, small_thread};
 use tco::{tail, tco};
 
 #[test]
@@ -135,7 +134,7 @@ impl Reader<'_> {
         if depth == 0 { self.spin(2) } else { 1 + self.nest(depth - 1) }
     }
 
-    #[expect(deprecated, reason = "the local is meant to drop first")]
+    #[tco(drop_early)]
     fn spin(&mut self, left: u32) -> u32 {
         let _local = self.log.noisy("spin");
         if left == 0 { self.peek() } else { self.turn(left) }

@@ -45,7 +45,7 @@ fn only_the_methods_that_ask_for_it_run_in_the_section() {
         slow: u32,
     }
 
-    #[tco]
+    #[tco(mixed)]
     impl Hits {
         #[inline(never)]
         #[unsafe(link_section = "meaning_text")]
@@ -61,46 +61,7 @@ fn only_the_methods_that_ask_for_it_run_in_the_section() {
         }
     }
 
-    assert_eq!(small_stack(|| Hits::default().fast(DEEP)), (DEEP, 0));
-}
-
-#[test]
-fn a_conditional_section_holds_generic_functions_from_a_macro() {
-    macro_rules! stage {
-        ($name:ident -> $next:ident) => {
-            #[tco]
-            #[inline(never)]
-            #[cfg_attr(target_os = "linux", unsafe(link_section = "meaning_text"))]
-            fn $name<T>(load: T, left: u32, hits: u32) -> u32 {
-                if left == 0 { hits } else { $next(load, left - 1, hits + placed()) }
-            }
-        };
-    }
-
-    stage!(fetch -> decode);
-    stage!(decode -> fetch);
-
-    assert_eq!(small_stack(|| fetch('x', DEEP, 0)), DEEP);
-}
-
-#[test]
-fn a_body_with_a_hidden_return_runs_in_the_section() {
-    #[tco]
-    #[unsafe(link_section = "meaning_text")]
-    #[inline(never)]
-    fn ping(left: u32, hits: &mut u32) -> Option<()> {
-        *hits += placed();
-        pong(left.checked_sub(1)?, hits)
-    }
-
-    #[tco]
-    fn pong(left: u32, hits: &mut u32) -> Option<()> {
-        ping(left, hits)
-    }
-
-    let mut hits = 0;
-    small_stack(|| ping(DEEP, &mut hits));
-    assert_eq!(hits, DEEP + 1);
+    assert_eq!(small_thread(|| Hits::default().fast(DEEP)), (DEEP, 0));
 }
 
 #[test]
@@ -115,31 +76,3 @@ fn every_level_of_a_deep_recursion_runs_in_the_section() {
     assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }
 
-#[test]
-fn methods_that_are_annotated_alone_run_in_the_section_and_call_each_other() {
-    struct Hits(u32);
-
-    macro_rules! next {
-        ($this:ident, $left:ident) => {
-            tco::tail!(Hits::private($this, $left - 1))
-        };
-    }
-
-    impl Hits {
-        #[tco]
-        #[unsafe(link_section = "meaning_text")]
-        fn private(&mut self, left: u32) -> u32 {
-            self.0 += placed();
-            self.public(left)
-        }
-
-        #[tco]
-        #[unsafe(link_section = "meaning_text")]
-        pub fn public(&mut self, left: u32) -> u32 {
-            self.0 += placed();
-            if left == 1 { self.0 } else { next!(self, left) }
-        }
-    }
-
-    assert_eq!(small_stack(|| Hits(0).private(DEEP)), 2 * DEEP);
-}

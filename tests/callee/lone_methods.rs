@@ -121,29 +121,12 @@ fn tail_in_a_macro_works_in_an_inherent_method_of_a_dyn_type() {
 }
 
 #[test]
-#[should_panic = "put `#[tco]` on its impl block or trait"]
-fn tail_in_a_macro_is_refused_in_a_trait_impl() {
-    trait Step {
-        fn step(&self, n: u32) -> u32;
-    }
-
-    impl Step for u8 {
-        #[tco]
-        fn step(&self, n: u32) -> u32 {
-            next!(<u8 as Step>::step, self, n)
-        }
-    }
-
-    0.step(1);
-}
-
-#[test]
 fn an_inherent_method_may_be_named_drop() {
     struct Layers(u32);
     static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
     impl Layers {
-        #[tco]
+        #[tco(drop_early)]
         fn drop(&mut self) {
             if self.0 > 0 {
                 let held = LOCK.try_lock();

@@ -1,4 +1,4 @@
-#![expect(deprecated, reason = "these locals are there to show that they drop first")]
+//! What `drop_early` and `tail!` drop, and when.
 
 use std::rc::Rc;
 
@@ -9,17 +9,17 @@ use crate::support::{DEEP, Log, Noisy, fail, fails, small_stack};
 #[tco]
 fn arrive(log: &Log, _passed: Noisy) -> Option<()> {
     log.note("callee");
-    None
+    tail!(Default::default())
 }
 
 #[test]
 fn arguments_then_locals_then_parameters_then_callee() {
-    #[tco]
+    #[tco(drop_early)]
     fn plain(log: &Log, _first: Noisy, (_, kept): (Noisy, Noisy)) -> Option<()> {
         let _local = log.noisy("local");
         arrive(log, (log.note("argument"), kept).1)
     }
-    #[tco]
+    #[tco(drop_early)]
     fn polled(log: &Log, _first: Noisy, (_, kept): (Noisy, Noisy)) -> Option<()> {
         let _local = Some(log.noisy("local"))?;
         arrive(log, (log.note("argument"), kept).1)
@@ -35,7 +35,7 @@ fn arguments_then_locals_then_parameters_then_callee() {
 fn an_owned_self_is_dropped_before_the_callee() {
     struct Owner<'a>(#[allow(dead_code)] Noisy<'a>);
     impl Owner<'_> {
-        #[tco]
+        #[tco(drop_early)]
         fn hand_over(self, log: &Log) -> Option<()> {
             arrive(log, log.noisy("passed"))
         }
@@ -63,7 +63,7 @@ fn a_panic_in_a_destructor_drops_the_evaluated_arguments() {
             fail()
         }
     }
-    #[tco]
+    #[tco(drop_early)]
     fn run(log: &Log, is_loop: bool, passed: Noisy) -> Option<()> {
         let _bomb = Bomb;
         if is_loop { run(log, false, passed) } else { arrive(log, passed) }
@@ -81,7 +81,7 @@ fn a_panic_drops_each_argument_once() {
     fn there(token: Rc<()>, n: u32) {
         back(token.clone(), if n == 0 { fail() } else { n - 1 }, token)
     }
-    #[tco]
+    #[tco(drop_early)]
     fn back(_copy: Rc<()>, n: u32, token: Rc<()>) {
         there(token, n)
     }

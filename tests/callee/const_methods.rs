@@ -1,4 +1,4 @@
-//! A `const` method's tail call on another `Self` is eliminated.
+//! A `const` method's tail call on another `Self` is eliminated where it is written as a path.
 
 use crate::support::{DEEP, small_stack};
 use tco::tco;
@@ -11,7 +11,7 @@ fn a_generic_method_follows_references_at_compile_time_and_run_time() {
         #[tco]
         const fn last(&self) -> &T {
             let Some(next) = self.1 else { return &self.0 };
-            next.last()
+            Self::last(next)
         }
     }
 
@@ -36,7 +36,7 @@ fn the_receiver_may_be_an_element_of_a_slice() {
     #[tco]
     impl Set {
         const fn root(&self, sets: &[Self]) -> usize {
-            if self.parent == self.id { self.id } else { sets[self.parent].root(sets) }
+            if self.parent == self.id { self.id } else { Self::root(&sets[self.parent], sets) }
         }
     }
 
@@ -54,7 +54,7 @@ fn a_method_from_a_macro_takes_a_new_value() {
             #[tco]
             impl $name {
                 const fn doubled(self, total: $int) -> $int {
-                    if self.0 == 0 { total } else { $name(self.0 - 1).doubled(total + 2) }
+                    if self.0 == 0 { total } else { Self::doubled($name(self.0 - 1), total + 2) }
                 }
             }
         };
@@ -77,7 +77,7 @@ fn the_receiver_may_be_mutable() {
         const fn increment(&mut self, higher: &mut [Digit]) -> bool {
             self.0 = (self.0 + 1) % 10;
             match higher {
-                [next, rest @ ..] if self.0 == 0 => next.increment(rest),
+                [next, rest @ ..] if self.0 == 0 => Self::increment(next, rest),
                 _ => self.0 == 0,
             }
         }

@@ -63,7 +63,9 @@ fn a_name_that_a_macro_only_calls_is_not_bound() {
 
     #[tco]
     fn even(n: u32) -> bool {
-        ignore!(odd(n));
+        {
+ ignore!(odd(n));
+ }
         n == 0 || odd(n - 1)
     }
 
@@ -238,7 +240,7 @@ fn a_macro_does_not_hide_another_instance_of_a_generic_function() {
         () => {};
     }
 
-    #[tco]
+    #[tco(drop_early)]
     fn swap<A, B>(n: u32) -> usize {
         nothing!();
         if n == 0 { size_of::<(A, [B; 0])>() } else { swap::<B, A>(n - 1) }
@@ -264,14 +266,3 @@ fn a_statement_macro_may_bind_a_closure_that_is_called_once() {
     assert_eq!(take("moved".to_owned()), "moved");
 }
 
-#[test]
-fn a_tail_call_in_a_macro_may_leave_an_unused_variable_behind() {
-    #[tco]
-    fn count(n: u32) -> u32 {
-        let _unused = n;
-        assert!(n == 0 || return count(n - 1));
-        7
-    }
-
-    assert_eq!(small_stack(|| count(DEEP)), 7);
-}

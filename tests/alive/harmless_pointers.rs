@@ -1,5 +1,4 @@
 //! What leaves no pointer dangling and no guard released is neither refused nor warned of.
-#![deny(deprecated)]
 
 use std::ptr;
 
@@ -98,7 +97,7 @@ fn a_pointer_may_lead_past_the_locals() {
 
 #[test]
 fn a_pointer_is_not_judged_by_a_later_variable_of_its_owners_name() {
-    #[tco]
+    #[tco(drop_early)]
     fn first(bytes: &[u8], mut at: *const u8) -> (usize, bool) {
         if !at.is_null() {
             return (bytes.len(), ptr::eq(at, bytes.as_ptr()));

@@ -1,34 +1,24 @@
-//! `tail!(Trait::m(object))` is eliminated on a `dyn` value.
+//! `tail!(object.m(..))` is eliminated on a `dyn` value.
 
 use crate::support::{DEEP, small_stack};
 use tco::{tail, tco};
 
 #[test]
-fn shared_objects_call_each_other_by_short_and_qualified_paths() {
+fn shared_objects_call_each_other() {
     #[tco]
     trait Player {
         fn pass(&self, to: &dyn Player, left: u32) -> &'static str;
     }
 
-    macro_rules! player {
-        ($name:ident, $($path:tt)+) => {
-            struct $name;
-
-            #[tco]
-            impl Player for $name {
-                fn pass(&self, to: &dyn Player, left: u32) -> &'static str {
-                    if left == 0 { stringify!($name) } else { tail!($($path)+(to, self, left - 1)) }
-                }
-            }
-        };
+    #[tco]
+    impl Player for &'static str {
+        fn pass(&self, to: &dyn Player, left: u32) -> &'static str {
+            if left == 0 { self } else { tail!(to.pass(self, left - 1)) }
+        }
     }
 
-    player!(Short, Player::pass);
-    player!(Inferred, <_ as Player>::pass);
-    player!(Full, <dyn Player as Player>::pass);
-
-    assert_eq!(small_stack(|| Short.pass(&Inferred, DEEP)), "Short");
-    assert_eq!(small_stack(|| Short.pass(&Full, DEEP + 1)), "Full");
+    assert_eq!(small_stack(|| "first".pass(&"second", DEEP)), "first");
+    assert_eq!(small_stack(|| "first".pass(&"second", DEEP + 1)), "second");
 }
 
 #[test]
@@ -41,7 +31,7 @@ fn mutable_objects_of_a_generic_trait_are_reached_through_a_free_function() {
     #[tco]
     fn forward<T>(filters: &mut [Box<dyn Filter<T>>], value: T) -> T {
         let [first, rest @ ..] = filters else { return value };
-        tail!(Filter::apply(&mut **first, rest, value))
+        tail!(first.apply(rest, value))
     }
 
     struct Add(u32);
@@ -75,7 +65,7 @@ fn a_boxed_state_is_consumed_by_its_call() {
         fn run(self: Box<Self>, steps: u32) -> u32 {
             let next: Box<dyn State> =
                 if self.0 == 1 { Box::new(Finished) } else { Box::new(Waiting(self.0 - 1)) };
-            tail!(State::run(next, steps + 1))
+            tail!(next.run(steps + 1))
         }
     }
 
@@ -89,7 +79,7 @@ fn a_boxed_state_is_consumed_by_its_call() {
 }
 
 #[test]
-fn the_path_may_start_at_the_dyn_type() {
+fn the_receiver_may_be_cast_to_the_dyn_type() {
     #[tco]
     trait Countdown {
         fn tick(&self, left: u32) -> char;
@@ -98,7 +88,7 @@ fn the_path_may_start_at_the_dyn_type() {
     #[tco]
     impl Countdown for char {
         fn tick(&self, left: u32) -> char {
-            if left == 0 { *self } else { tail!(<dyn Countdown>::tick(self, left - 1)) }
+            if left == 0 { *self } else { tail!((self as &dyn Countdown).tick(left - 1)) }
         }
     }
 
@@ -115,7 +105,7 @@ fn the_dyn_type_may_have_generic_arguments() {
     #[tco]
     impl Carry<char> for () {
         fn carry(&self, load: char, left: u32) -> char {
-            if left == 0 { load } else { tail!(<dyn Carry<char>>::carry(self, load, left - 1)) }
+            if left == 0 { load } else { tail!((self as &dyn Carry<char>).carry(load, left - 1)) }
         }
     }
 

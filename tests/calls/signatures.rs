@@ -26,7 +26,7 @@ fn calls_with_32_arguments_are_eliminated() {
                 tail!(generic(n, $($name),*))
             }
 
-            #[tco]
+            #[tco(drop_early)]
             fn generic<T: Into<u8>>(n: u32, $($name: T),*) -> u8 {
                 if n % 2 == 1 { generic(n - 1, $($name),*) } else { by_name(n, $($name.into()),*) }
             }

@@ -30,12 +30,12 @@ fn a_type_may_be_in_lower_case() {
 
     #[tco]
     fn c_types(n: c_int) -> c_int {
-        c_int::abs(n)
+        <c_int>::abs(n)
     }
 
     #[tco]
     fn suffixed(n: usize) -> usize {
-        size_t::pow(n, 2)
+        <size_t>::pow(n, 2)
     }
 
     #[tco]
@@ -186,7 +186,7 @@ fn tail_follows_a_path_through_a_module() {
 
     #[tco]
     fn by_trait(link: &dyn shapes::Link, n: u32) -> u32 {
-        tail!(shapes::Link::length(link, n))
+        tail!(link.length(n))
     }
 
     #[tco]

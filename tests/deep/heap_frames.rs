@@ -175,6 +175,7 @@ fn a_tail_call_drops_the_locals_first_only_if_it_returns_the_same_type() {
     #[tco(deep)]
     #[allow(clippy::needless_lifetimes)]
     impl Walker<'_> {
+        #[tco(drop_early)]
         fn on_another<'a>(&self, next: &Self, text: &'a str) -> &'a str {
             let local = self.0.noisy("another");
             self.0.note(size_of_val(&local).min(1));

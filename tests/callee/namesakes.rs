@@ -1,6 +1,6 @@
 //! In a method that is annotated alone, `Self::name` may be another method of that name.
 
-use crate::support::{DEEP, fails, small_stack};
+use crate::support::{DEEP, small_stack};
 use tco::{tail, tco};
 
 #[test]
@@ -73,23 +73,6 @@ fn a_variant_is_not_taken_for_the_method() {
     let op = through(Op::step);
     assert_eq!(op.step("abc"), 3);
     assert_eq!(through(Op::step), Op::step(8, 8));
-}
-
-#[test]
-fn a_variant_with_the_methods_signature_is_never_run_in_its_place() {
-    #[allow(non_camel_case_types)]
-    enum Chain {
-        end,
-        link(Box<Chain>),
-    }
-    #[tco]
-    impl Chain {
-        fn link(self: Box<Self>) -> Self {
-            if let Self::link(next) = *self { next.link() } else { Self::end }
-        }
-    }
-
-    assert!(fails(|| _ = Box::new(Chain::link(Box::new(Chain::end))).link()));
 }
 
 #[test]

@@ -29,11 +29,10 @@ fn self_calls_nest() {
     assert_eq!(small_stack(|| count(DEEP)), "done");
 }
 
-#[test]
-fn calls_to_another_function_nest() {
-    #[rustfmt::skip]
-    #[tco]
-    fn tick(left: u32) -> &'static str {
+#[rustfmt::skip]
+#[tco]
+mod clock {
+    pub fn tick(left: u32) -> &'static str {
         if left == 0 { "tick" } else {
             tock(if left % 13 == 0 { left - 1 } else { return
             tock(if left % 13 == 1 { left - 1 } else { return
@@ -52,12 +51,14 @@ fn calls_to_another_function_nest() {
         }
     }
 
-    #[tco]
     fn tock(left: u32) -> &'static str {
         if left == 0 { "tock" } else { tick(left - 1) }
     }
+}
 
-    assert_eq!(small_stack(|| (tick(DEEP), tick(DEEP + 1))), ("tick", "tock"));
+#[test]
+fn calls_to_another_member_nest() {
+    assert_eq!(small_stack(|| (clock::tick(DEEP), clock::tick(DEEP + 1))), ("tick", "tock"));
 }
 
 #[test]

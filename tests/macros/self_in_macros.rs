@@ -25,7 +25,7 @@ macro_rules! watch {
 #[test]
 fn a_macro_prints_self_by_its_name() {
     impl Dir<'_> {
-        #[tco]
+        #[tco(drop_early)]
         fn watch(&self, log: &Log) {
             watch!(log, self.0);
             if let Some(parent) = self.1 {

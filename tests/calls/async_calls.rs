@@ -27,7 +27,7 @@ fn a_generic_method_alone_awaits_itself_across_pauses() {
     struct Stream<I>(I);
 
     impl<I: Iterator> Stream<I> {
-        #[tco]
+        #[tco(drop_early)]
         async fn last(&mut self, seen: Option<I::Item>) -> Option<I::Item> {
             let Some(item) = self.0.next() else { return seen };
             pause().await;
@@ -139,7 +139,7 @@ fn other_calls_and_futures_in_tail_position_are_ordinary() {
 
 #[test]
 fn an_async_block_is_another_function() {
-    #[tco]
+    #[tco(mixed)]
     fn depth(n: u32) -> u32 {
         if n == 0 {
             return 0;

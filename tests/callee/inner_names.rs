@@ -76,7 +76,7 @@ fn a_macro_in_a_pattern_may_bind_the_name() {
 fn a_public_function_that_calls_an_inner_namesake_leaves_its_name_to_a_module() {
     mod outer {
         pub mod half {
-            #[tco::tco]
+            #[tco::tco(local)]
             pub fn half(n: u32) -> u32 {
                 fn half(n: u32) -> u32 {
                     n / 2

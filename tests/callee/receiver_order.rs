@@ -120,7 +120,7 @@ fn a_receiver_is_taken_before_an_argument_assigns_to_it() {
 #[tco]
 impl Node {
     const fn constant(&mut self, n: u32) -> u32 {
-        if self.next.is_empty() { n } else { self.next[0].constant(n + 1) }
+        if self.next.is_empty() { n } else { Self::constant(&mut self.next[0], n + 1) }
     }
 
     const fn drain(&mut self, last: u32) -> u32 {
