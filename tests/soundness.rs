@@ -225,3 +225,35 @@ fn a_linker_cannot_fold_an_entry_into_a_function_of_another_signature() {
     assert_eq!(through(black_box(wrapper)), 7);
 }
 
+
+#[test]
+fn a_parameter_may_have_the_name_of_a_generated_variable() {
+    #[tco]
+    fn pass(__tco_returns: u64, __tco_cx: &u64) -> u64 {
+        tail!(u64::max(__tco_returns, *__tco_cx))
+    }
+    assert_eq!(pass(1, &2), 2);
+}
+
+#[test]
+fn a_handler_runs_no_maker_but_that_of_its_function() {
+    use tco::__private::{Call, Packed};
+
+    #[tco]
+    fn length(text: &str) -> usize {
+        tail!(str::len(text))
+    }
+    #[allow(non_camel_case_types)]
+    enum alias {}
+    impl alias {
+        fn __tco(_: &'static str) -> Call<impl Packed, usize> {
+            length::__tco("another text")
+        }
+    }
+    #[tco]
+    fn run(next: tco::Handler<fn(&str) -> usize>, text: &str) -> usize {
+        tail!(next(text))
+    }
+    let alias = length;
+    assert_eq!(run(tco::handler!(alias), "abc"), 3);
+}

@@ -4,6 +4,8 @@ use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::Lifetime;
 
+use crate::syntax::{is_primitive, name_of};
+
 /// `quote!` with hygienic variables and labels. Errors point to the attribute, or else to `$span`.
 macro_rules! code {
     (at $span:expr => $($tokens:tt)*) => {
@@ -33,6 +35,15 @@ pub fn hygienic(name: &Ident) -> Ident {
         name.set_span(Span::mixed_site().located_at(name.span()));
     }
     name
+}
+
+/// The *companion* of a free function has its name, so that `use` carries it along. But it must not
+/// hide a primitive type.
+pub fn companion(function: &Ident) -> Ident {
+    match is_primitive(&name_of(function)) {
+        true => Hidden::Maker.beside(function),
+        false => hygienic(function),
+    }
 }
 
 /// The items that stand beside a function. Where one is out of place, the compiler shows its name.

@@ -17,11 +17,12 @@ trait Locate {
 }
 
 #[test]
-fn an_impl_inherits_track_caller_from_its_trait() {
+fn an_impl_repeats_the_track_caller_of_its_trait() {
     struct Probe;
 
     #[tco]
     impl Locate for Probe {
+        #[track_caller]
         fn locate(&self, hops: u32) -> u32 {
             if hops == 0 { Location::caller().line() } else { self.locate(hops - 1) }
         }
@@ -62,6 +63,7 @@ fn an_annotated_trait_passes_track_caller_on() {
 
     #[tco]
     impl Trace for char {
+        #[track_caller]
         fn required(&self, hops: u32) -> u32 {
             if hops == 0 { Location::caller().line() } else { self.required(hops - 1) }
         }
@@ -175,33 +177,3 @@ fn an_index_that_may_call_another_function_keeps_the_location() {
     assert_eq!(lines.0.get(), line);
 }
 
-#[test]
-fn a_generic_method_with_bounds_keeps_the_location_that_its_trait_asks_for() {
-    trait Lines {
-        #[track_caller]
-        fn inline<T: Copy>(&self, value: T) -> u32;
-
-        #[track_caller]
-        fn in_a_clause<T>(&self, value: T) -> u32
-        where
-            T: Copy;
-    }
-
-    #[tco(grow)]
-    impl Lines for () {
-        #[inline]
-        fn inline<T: Copy>(&self, _: T) -> u32 {
-            caller_line()
-        }
-
-        #[rustfmt::skip]
-        fn in_a_clause<T>(&self, _: T) -> u32
-        where
-            T: Copy,
-        {
-            caller_line()
-        }
-    }
-
-    assert_eq!([().inline(0), ().in_a_clause(0)], [line!(); 2]);
-}

@@ -114,3 +114,61 @@ mod far_from_the_type_and_the_trait {
 fn an_impl_in_another_module_still_finds_itself() {
     assert_eq!(small_stack(|| vec![1u8].tick(DEEP, 'x')), 'x');
 }
+
+#[test]
+fn an_associated_function_is_not_taken_for_the_method() {
+    struct Table;
+    trait Get {
+        fn start(&self, n: u32) -> u32;
+        fn get(&self, n: u32) -> u32;
+    }
+    #[tco]
+    impl Table {
+        fn get(_: &Self, n: u32) -> u32 {
+            tail!(u32::reverse_bits(n << 31))
+        }
+
+        fn marked(&self) -> u32 {
+            tail!(self.get(0))
+        }
+    }
+    #[tco]
+    impl Get for Table {
+        fn start(&self, n: u32) -> u32 {
+            self.get(n)
+        }
+
+        fn get(&self, n: u32) -> u32 {
+            if n == 0 { 100 + Table::get(self, 1) } else { self.start(n - 1) }
+        }
+    }
+
+    assert_eq!([Table.marked(), Table.marked(), Table.start(2), Table.start(2)], [101; 4]);
+}
+
+#[test]
+fn a_method_of_a_pointers_target_comes_first() {
+    struct Text;
+    type Lent = &'static Text;
+    impl Text {
+        fn width(&self, _: u32) -> u32 {
+            7
+        }
+    }
+    trait Width {
+        fn start(self, n: u32) -> u32;
+        fn width(self, n: u32) -> u32;
+    }
+    #[tco]
+    impl Width for Lent {
+        fn start(self, n: u32) -> u32 {
+            self.width(n)
+        }
+
+        fn width(self, n: u32) -> u32 {
+            if n == 0 { self.start(1) } else { self.width(n - 1) }
+        }
+    }
+
+    assert_eq!([Text.start(2), Width::width(&Text, 2)], [7; 2]);
+}

@@ -12,14 +12,14 @@ fn an_owned_self_may_be_a_reference() {
     #[tco]
     impl Follow for &Chain {
         fn follow(self, left: u32) -> usize {
-            if left == 0 { self.0.len() } else { self.follow(left - 1) }
+            if left == 0 { self.0.len() } else { Self::follow(self, left - 1) }
         }
     }
     #[tco]
     impl Follow for &mut u32 {
         fn follow(self, left: u32) -> usize {
             *self += 1;
-            if left == 0 { *self as usize } else { self.follow(left - 1) }
+            if left == 0 { *self as usize } else { Self::follow(self, left - 1) }
         }
     }
 

@@ -38,10 +38,10 @@ fn across_crates() {
 
 #[test]
 fn a_call_into_another_crate_drops_the_locals_first() {
-    #[tco(drop_early)]
+    #[tco]
     fn leave(log: &Log) -> String {
         let _local = log.noisy("local");
-        tco_other_crate::observe(move || log.take(), 2)
+        tco::tail!(tco_other_crate::observe(move || log.take(), 2))
     }
     assert_eq!(leave(&Log::default()), "-local");
 }
@@ -136,13 +136,13 @@ fn unsafe_functions() {
 }
 
 #[tco]
-fn char(n: u32) -> char {
-    if n == 0 { char::from(b'c') } else { cfg(n - 1) }
+fn cfg(n: u32) -> char {
+    char(n)
 }
 
 #[tco]
-fn cfg(n: u32) -> char {
-    char(n)
+fn char(n: u32) -> char {
+    if n == 0 { char::from(b'c') } else { cfg(n - 1) }
 }
 
 #[test]

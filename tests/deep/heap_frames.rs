@@ -169,7 +169,7 @@ fn each_call_in_a_macro_goes_to_its_own_callee() {
 }
 
 #[test]
-fn a_tail_call_drops_the_locals_first_only_if_it_returns_the_same_type() {
+fn a_tail_call_drops_the_locals_first_only_if_it_can_be_followed_by_another() {
     struct Walker<'a>(&'a Log);
 
     #[tco(deep)]
@@ -204,7 +204,7 @@ fn a_tail_call_drops_the_locals_first_only_if_it_returns_the_same_type() {
 
     let log = Log::default();
     assert_eq!(Walker(&log).on_another(&Walker(&log), "a"), "");
-    assert_eq!(log.take(), "1 -another 1 -another lifetime");
+    assert_eq!(log.take(), "1 -another 1 lifetime -another");
     assert_eq!(Walker(&log).wide(0), [0]);
     assert_eq!(log.take(), "1 true -wide");
 }

@@ -95,21 +95,23 @@ struct Grouped;
 
 #[tco(grow)]
 impl Tracked for Grouped {
+    #[track_caller]
     fn lost(&self, n: u32, line: u32) -> u32 {
         count_lost!(n, line, self.lost(n - 1, line!()))
     }
+    #[track_caller]
     fn lost_with<T>(&self, value: &T, n: u32, line: u32) -> u32 {
         count_lost!(n, line, self.lost_with(std::hint::black_box(value), n - 1, line!()))
     }
 }
 
 #[test]
-fn an_annotated_impl_inherits_it_from_the_trait() {
+fn an_annotated_impl_may_repeat_it() {
     assert_tracked(|n| Grouped.lost(n, line!()));
 }
 
 #[test]
-fn a_generic_method_of_an_annotated_impl_inherits_it_from_the_trait() {
+fn a_generic_method_of_an_annotated_impl_may_repeat_it() {
     assert_tracked(|n| Grouped.lost_with(&(), n, line!()));
 }
 

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use std::ffi::CString;
 use std::sync::Mutex;
 
@@ -13,12 +11,12 @@ fn locks(lock: &Mutex<()>, n: u32) -> u32 {
 
 #[tco]
 fn tries(lock: &Mutex<()>, n: u32) -> u32 {
-    if let Ok(_held) = lock.try_lock() { locks(lock, n) } else { n }
+    if let Ok(_held) = lock.try_lock() { tries(lock, n) } else { n }
 }
 
 #[tco]
 fn reads(at: *const u8) -> bool {
-    at.is_null()
+    tco::tail!(<*const u8>::is_null(at))
 }
 
 #[tco]

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use std::ptr::{self, NonNull};
 use std::sync::Mutex;
 
@@ -14,7 +12,9 @@ struct Text {
 }
 
 #[tco]
-fn takes<T>(_: T) {}
+fn takes<T>(_: T) {
+    tco::tail!(main())
+}
 
 #[tco]
 fn wrapped(way: u8, text: Text, boxed: Box<[u8; 1]>, other: Vec<u8>) {
@@ -48,7 +48,9 @@ fn to_a_reference_or_an_element(lent: &u8, bytes: [u8; 2]) {
 }
 
 #[tco]
-fn with_two<T, U>(_: T, _: U) {}
+fn with_two<T, U>(_: T, _: U) {
+    tco::tail!(main())
+}
 
 #[tco]
 fn beside_another_owner(bytes: Vec<u8>, other: Vec<u8>) {

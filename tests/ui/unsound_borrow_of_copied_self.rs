@@ -12,7 +12,7 @@ impl Word {
 
 #[tco]
 fn first(bytes: &[u8; 8]) -> u8 {
-    bytes[0]
+    tco::tail!(u8::clone(&bytes[0]))
 }
 
 fn main() {}

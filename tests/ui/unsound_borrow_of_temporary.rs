@@ -1,13 +1,13 @@
 use tco::tco;
 
-#[tco]
+#[tco(drop_early)]
 fn start(n: u32) -> usize {
     length(&n.to_string())
 }
 
 #[tco]
 fn length(text: &str) -> usize {
-    text.len()
+    tco::tail!(str::len(text))
 }
 
 fn main() {}

@@ -16,7 +16,7 @@ impl Pair {
 
 #[tco::tco]
 fn read(bytes: &[u8; 2]) -> u8 {
-    bytes[0]
+    tco::tail!(u8::clone(&bytes[0]))
 }
 
 fn main() {}

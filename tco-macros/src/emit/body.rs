@@ -53,7 +53,7 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     let mut inner = code! {
         #(#bindings)*
         #(#of_parameters)*
-        let __tco_value: #output = '__tco_return: { #local_macros '__tco_body: #block };
+        let __tco_value: #output = '__tco_return: { #local_macros match () { () => #block } };
         #[allow(unreachable_code)]
         { return #result; }
     };

@@ -6,7 +6,7 @@ use syn::token::Brace;
 use super::rewrite::Body;
 use super::{Writer, arity, check, traits};
 use crate::input::function::{Home, is_attribute, without_lifetimes};
-use crate::names::{self, Hidden, code, hygienic};
+use crate::names::{self, Hidden, code};
 
 pub fn function(w: Writer, body: Body) -> TokenStream {
     let Writer { rt, function, plan, .. } = w;
@@ -55,9 +55,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
             }
         }
     };
-    let relies_on_being_free =
- plan.relies_on_being_free || plan.has_twin && matches!(function.home, Home::Unknown);
-    let is_free = (relies_on_being_free && !has_maker)
+        let is_free = (plan.relies_on_being_free && !has_maker)
         .then(|| Hidden::IsFree.beside(&function.sig.ident));
     let is_free: Vec<_> = is_free.into_iter().collect();
     let (vis, sig) = (&function.vis, w.signature(!body_moves));
@@ -168,8 +166,7 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
     if !function.is_free() {
         return items;
     }
-    // The *companion* has the function's name, so that `use` carries it along.
-    let name = hygienic(&function.sig.ident);
+    let name = names::companion(&function.sig.ident);
     let companion = code!(#[doc(hidden)] #vis enum #name {});
     match function.home {
         Home::Unknown => {

@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use syn::{ExprPath, PathArguments};
 
-use crate::names::{Hidden, code, hygienic};
+use crate::names::{Hidden, code, companion, hygienic};
 use crate::plan::Lookup;
 use crate::scan::{Call, Form, Meaning};
-use crate::syntax::{is_among, name_of};
+use crate::syntax::{is_among, is_primitive, last_name, name_of};
 
 /// An import of one of these names would be ambiguous with the compiler's own item.
 const NOT_IMPORTABLE: &str = "alloc cfg clippy core diagnostic miri rust_analyzer rustfmt std warn";
@@ -39,13 +39,17 @@ pub fn hidden(rt: &TokenStream, call: &Call, lookup: Lookup, role: Hidden) -> To
 /// If the path is no type, or is a module without the item, `isize` is still the primitive type. So
 /// this never fails, and a trait answers.
 pub fn imported(path: &ExprPath, is_clear: bool, item: TokenStream) -> TokenStream {
-    let only_name = path.path.get_ident().map(hygienic);
+    let only_name = path.path.get_ident().map(companion);
+    // Such a companion has a name of its own, which a longer path might fail to import.
+    if only_name.is_none() && is_primitive(&last_name(&path.path)) {
+        return code!(isize::#item);
+    }
     if let Some(name) = only_name.as_ref().filter(|name| is_among(&name_of(name), NOT_IMPORTABLE)) {
         return code!({ enum #name {} { #[allow(unused_imports)] use self::*; #name::#item } });
     }
     let (colon, segments) = (
         path.path.leading_colon,
-        path.path.segments.iter().map(|segment| hygienic(&segment.ident)),
+        path.path.segments.iter().map(|segment| only_name.clone().unwrap_or_else(|| hygienic(&segment.ident))),
     );
     // To import a name that two macros have would be an error.
     let only_macro = only_name.iter();
@@ -72,6 +76,7 @@ pub fn of_member(
     let Some(last) = path.path.segments.last_mut() else { return TokenStream::new() };
     last.arguments = PathArguments::None;
     if is_free && !matches!(role, Hidden::Heap) {
+        last.ident = companion(&last.ident);
         let item = role.in_companion();
         return code!(#path::#item #turbofish);
     }

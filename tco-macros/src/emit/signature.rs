@@ -125,7 +125,7 @@ impl Writer<'_> {
 
     pub fn hidden_path(self, role: Hidden) -> TokenStream {
         let (name, turbofish) = (self.hidden_name(role), self.function.turbofish());
-        let companion = hygienic(&self.function.sig.ident);
+        let companion = names::companion(&self.function.sig.ident);
         match role {
             _ if !self.function.is_free() => code!(Self::#name #turbofish),
             Hidden::Heap => code!(#name #turbofish),

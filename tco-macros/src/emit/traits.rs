@@ -85,7 +85,10 @@ pub(super) fn entry(w: Writer, twin: Twin, grower: TokenStream) -> TokenStream {
         // Only where the trait is annotated does it matter, and elsewhere the path may be ambiguous.
         Home::TraitImpl(_, path) if function.sig.receiver().is_some() && function.has_path() => {
             let found = method_if(rt, path, code!(__TCO_LISTING.is_some()), &function.sig.ident, 0);
-            code!(!#rt::compare(&__tco_own, &#found.1).same().is_open())
+            code!({
+                let __tco_found = #found;
+                __tco_found.0.and(#rt::compare(&__tco_own, &__tco_found.1).same().negated()).is_open()
+            })
         }
         _ => code!(false),
     };

@@ -10,7 +10,7 @@ use syn::{
 
 use super::options::{Mode, Options};
 use crate::syntax::{
-    bare_type, has_punct, is_primitive, is_word, last_name, mentions, name_of, names_in, text_of,
+    bare_type, has_punct, is_word, last_name, mentions, name_of, names_in, text_of,
 };
 
 /// The most parameters that a twin can have: `tco-runtime` has a module for each number up to this.
@@ -261,9 +261,9 @@ impl Function {
         })
     }
 
-    /// Nothing can stand beside a trait's method, and a companion must not hide a primitive type.
+    /// Nothing can stand beside a trait's method.
     pub fn has_place_for_maker(&self) -> bool {
-        self.trait_path().is_none() && !(self.is_free() && is_primitive(&self.name))
+        self.trait_path().is_none()
     }
 }
 

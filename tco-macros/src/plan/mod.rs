@@ -29,7 +29,7 @@ pub struct Plan {
     pub is_boxed: bool,
     /// Whether its `impl Trait` may come from a call to itself, which then cannot be in a closure.
     pub returns_own_opaque: bool,
-    /// Whether a call by the function's bare name was taken for a call to itself.
+    /// Whether a call with the function's name would mean something else in an impl.
     pub relies_on_being_free: bool,
 }
 
@@ -173,7 +173,9 @@ pub fn plan(group: &[Function], surveys: &[Survey], errors: &mut Vec<Error>) -> 
         for (at, edge) in edges.iter().enumerate() {
             route::with_twins(*edge, &has_twin, &mut plan.sites[at]);
             refuse::recursion(*edge, &recursion, plan, at, errors);
-            let is_own = edge.callee.member() == Some(edge.from);
+            // In an impl, `Type::f(..)` could be a call to itself that nothing would eliminate.
+            let is_by_type = edge.call.name == function.name && !edge.call.is_method() && !edge.call.names_free_function() && edge.call.is_tail();
+            let is_own = is_by_type || edge.callee.member() == Some(edge.from);
             plan.relies_on_being_free |= is_own && matches!(function.home, Home::Unknown);
             let may_recurse = edge.callee.member().is_some() || edge.call.name == function.name;
             plan.is_boxed |= may_recurse && plan.sites[at].route == Route::Ordinary;

@@ -8,7 +8,7 @@ use super::route::has_arguments;
 use super::{Attempt, Doubt, Edge, Lookup, Plan, Route};
 use crate::input::function::Home;
 use crate::input::options::Mode;
-use crate::scan::{Form, Within};
+use crate::scan::{Form, Meaning, Within};
 
 const ALLOW: &str = "write `#[tco(mixed)]` to let it use the stack, which grows";
 
@@ -36,6 +36,7 @@ pub fn recursion(edge: Edge, graph: &Graph, plan: &mut Plan, at: usize, errors: 
     let is_certain = match edge.callee {
         // A lone method cannot ask about its own trait.
         Callee::Likely(_) if matches!(caller.home, Home::UnseenImpl) => true,
+        Callee::Likely(_) if call.meaning == Meaning::Unsure && !can_ask => true,
         Callee::Likely(_) if to == from && call.is_tail() => false,
         Callee::Likely(_) => {
             to != from && edge.group[to].trait_path().is_none() && !edge.adjusts_self()

@@ -198,7 +198,6 @@ impl Call {
                 && !is_primitive(&name)
         };
         !is_capitalised(&self.name)
-            && !is_primitive(&self.name)
             && self.name != "self"
             && !matches!(self.meaning, Meaning::Variable | Meaning::Type)
             && path.segments.iter().rev().skip(1).all(is_module)

@@ -169,8 +169,10 @@ impl Scanner<'_> {
                 let is_target = |(name, is_loop, _): &&_| {
                     if label.is_some() { name == label } else { *is_loop }
                 };
-                let target = self.targets.iter().rfind(is_target);
-                self.expr(value, target.map_or(Position::Inner, |target| target.2));
+                let mut targets = self.targets.iter().rev().filter(is_target).map(|target| target.2);
+                // Labels from different macros may be spelt alike.
+                let position = targets.next().filter(|&first| label.is_none() || targets.all(|other| other == first));
+                self.expr(value, position.unwrap_or(Position::Inner));
             }
             Expr::Return(exit) => {
                 self.survey.hides_return |= matches!(self.within, Within::Macro { .. });
@@ -240,7 +242,11 @@ self.survey.returns_own_call |= call.name == self.function.name;
 
     fn record(&mut self, mut call: Call) {
         call.meaning = match call.prefix().as_deref() {
-            Some([]) => self.scope.meaning(&call.name),
+            Some([]) => match self.scope.meaning(&call.name) {
+                // A macro's variable does not hide a function that its caller has named.
+                Meaning::Variable if call.name == self.function.name => Meaning::MaybeVariable,
+                meaning => meaning,
+            },
             Some([first, ..]) => self.scope.meaning_of_prefix(first),
             _ => Meaning::Outer,
         };

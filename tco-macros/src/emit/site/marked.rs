@@ -20,9 +20,10 @@ impl Operands<'_> {
         let is_function = matches!(call.form, Form::Path(_))
             && !is_capitalised(&call.name)
             && call.name != "self";
+        let passed = self.as_written(&values);
         let is_variable = matches!(call.meaning, Meaning::Variable | Meaning::MaybeVariable);
         let from_site = (is_function && !is_variable)
-            .then(|| code!(at span=> .or_else(|#(#values),*| #head(#(#values),*))));
+            .then(|| code!(at span=> .or_else(|#(#values),*| #head #passed)));
         let may_be_trait = is_function
             && call.prefix().is_none_or(|prefix| {
                 prefix.last().is_some_and(|owner| owner != "Self" && is_capitalised(owner))
@@ -73,13 +74,14 @@ impl Operands<'_> {
             (self, self.call.ident.span(), hygienic(&self.call.ident));
         let (n, values) =
             (arity(rt, call.arity), names::variables("argument", self.arguments.len()));
-                let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
+                let (method, passed) = (&call.ident, self.as_written(&values));
+        let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
         let operands = self.on_receiver(goal, &format!("`tail!` cannot eliminate this call, which does not go to `Self::{name}`; write the path of its callee"));
         code! {at span=> {
             let __tco_pointer = #n::pointer(#returns, Self::#name #turbofish);
             #operands
             let __tco_signature = __tco_pointer.signature();
-            let __tco_pointer = __tco_pointer.as_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#name #turbofish(#(#values),*));
+            let __tco_pointer = __tco_pointer.as_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#method #turbofish #passed);
             unsafe { __tco_pointer.call(#rt::NO_TWIN, (__tco_this, #(#values,)*)) }
         }}
     }
@@ -94,7 +96,7 @@ impl Operands<'_> {
         let [marker, maker, address, forwarder] =
             [Hidden::Marker, Hidden::Maker, Hidden::Address, Hidden::Forwarder]
                 .map(|role| role.beside(name));
-        let find_marker = self.find_marker();
+        let (find_marker, passed) = (self.find_marker(), self.as_written(&values));
         let goal = code! {at span=>
             __tco_method.is(&#find_marker);
             __tco_goal.equals(__tco_method.receiver());
@@ -142,10 +144,15 @@ impl Operands<'_> {
                         return __tco_in_trait.pick(__tco_this).#forwarder(#(#rt::lend(#values),)* __tco_cx);
                     }
                 }
-                __tco_cx.finish(__tco_address.ask(move || { __tco_this }.#name(#(#values),*)))
+                __tco_cx.finish(__tco_address.ask(move || { __tco_this }.#name #passed))
             });
             #n::call(__tco_twin, __tco_this, #(#values),*)
         }}
+    }
+
+    /// Arguments in the user's own parentheses, where a `#[track_caller]` callee then finds its caller.
+    fn as_written(&self, values: &[proc_macro2::Ident]) -> TokenStream {
+        quote::quote_spanned!(self.call.parentheses=> (#(#values),*))
     }
 
     /// Binds `__tco_this` and the arguments, for the receiver type that the dead code `goal` infers.

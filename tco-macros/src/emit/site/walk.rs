@@ -54,7 +54,7 @@ impl Operands<'_> {
             let __tco_walk = #rt::walk(__tco_leads.keep(__tco_receiver), __tco_goal);
             let __tco_walk = { #last #(#samples)* __tco_walk.__tco_look() };
             // A trait's method on an earlier form of the last step is ambiguous with this one.
-            { #first #earlier_value #earlier_shared __tco_walk.__tco_gate() }
+            { #first #earlier_value #earlier_shared __tco_leads.and(__tco_walk.__tco_gate()) }
         })}
     }
 
