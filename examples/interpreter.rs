@@ -29,7 +29,8 @@ struct Scope<'p> {
 type Outcome<'p> = Result<Value<'p>, String>;
 
 impl<'p> Scope<'p> {
-    #[tco]
+    // The borrow of `variables` may end before the parent is asked.
+    #[tco(drop_early)]
     fn lookup(&self, name: &str) -> Outcome<'p> {
         match (self.variables.borrow().get(name), &self.parent) {
             (Some(value), _) => Ok(value.clone()),
@@ -39,8 +40,9 @@ impl<'p> Scope<'p> {
     }
 }
 
-// `mixed`, because operands and conditions are evaluated by ordinary recursion.
-#[tco(mixed)]
+// `mixed`, because operands and conditions are evaluated by ordinary recursion. `drop_early`, because a
+// scope that nothing else holds should end before the tail call.
+#[tco(mixed, drop_early)]
 mod evaluator {
     use super::{Expr, HashMap, Outcome, Rc, Scope, Value};
 

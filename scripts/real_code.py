@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Puts `#[tco(OPTION)]` on every top-level function and impl of other crates, and runs their tests.
 
-Under `mixed`, a function with one of the contract's borrow refusals is skipped. Any other error is
-a failure, and under `grow` every error is. Warnings that annotation causes are printed and counted.
+Under `mixed`, a function that leaves something to drop is given `drop_early`, and one whose tail call
+borrows a local is skipped. Any other error is a failure, and under `grow` every error is. Warnings that annotation causes are printed and counted.
 The copies are made under `target/real-code`.
 """
 
@@ -16,11 +16,11 @@ from published import Diagnostic, copy_crate, diagnostics, download, run_tests
 CRATES = ["serde_json@1.0.145", "itertools@0.14.0", "toml_edit@0.22.27", "nom@8.0.0"]
 MARKS = {option: f"#[::tco::tco({option})] " for option in ["mixed", "grow"]}
 
-SKIP = "#[tco(skip)] "
+SKIP = "#[::tco::tco(skip)] "
 FUNCTION = r"(pub(\([^)]*\))? )?(const |async |unsafe )*fn "
 TOP_LEVEL = re.compile(rf"^(?={FUNCTION}|(unsafe )?impl\b)", re.MULTILINE)
-BORROW_CODES = {"E0505", "E0506", "E0515", "E0597", "E0713", "E0716"}
-BORROWED_RECEIVER = "this tail call would borrow its receiver"
+EARLY = "#[::tco::tco(mixed, drop_early)] "
+BORROW_CODES = {"E0505", "E0506", "E0515", "E0521", "E0597", "E0713", "E0716"}
 
 
 def annotate(crate: Path, mark: str) -> int:
@@ -45,26 +45,26 @@ def warnings(found: list[Diagnostic]) -> dict[tuple[str, int, str], str]:
     }
 
 
+def is_left_to_drop(error: Diagnostic) -> bool:
+    return "drop_early" in error.rendered
+
+
 def is_borrow_refusal(error: Diagnostic) -> bool:
-    return error.code in BORROW_CODES or BORROWED_RECEIVER in error.message
+    return error.code in BORROW_CODES or "may be given a pointer" in error.message
 
 
-def skip_function(crate: Path, error: Diagnostic, mark: str) -> bool:
-    """Leaves out the function that holds the error. Returns whether it was still in."""
+def remark(crate: Path, error: Diagnostic, mark: str) -> bool:
+    """Puts `mark` on the function that holds the error. Returns whether that changed it."""
     source = crate / error.file
     lines = source.read_text().split("\n")
-    start = re.compile(rf"( {{4}})?({re.escape(mark)}|{re.escape(SKIP)})?{FUNCTION}")
-    at = next(at for at in reversed(range(error.line)) if start.match(lines[at]))
-    before = lines[at]
-    if before.startswith(" ") and SKIP not in before:
-        lines[at] = "    " + SKIP + before.lstrip()
-    else:
-        lines[at] = before.removeprefix(mark)
-    if lines[at] == before:
-        return False
-    source.write_text("\n".join(lines))
-    print(f"skipped {error.file}:{at + 1}: {error.message}")
-    return True
+    start = re.compile(rf"( {{4}})?(#\[::tco::tco\([^)]*\)\] )?(?={FUNCTION})")
+    for at in reversed(range(error.line)):
+        if found := start.match(lines[at]):
+            before = lines[at]
+            lines[at] = (found[1] or "") + mark + before[found.end() :]
+            source.write_text("\n".join(lines))
+            return lines[at] != before
+    return False
 
 
 def check(option: str, name: str, version: str) -> bool:
@@ -75,16 +75,19 @@ def check(option: str, name: str, version: str) -> bool:
         print(f"{title}: left out {file}, which does not compile as published")
         (crate / file).write_text("")
     old_warnings = warnings(diagnostics(crate))
-    annotated, skipped = annotate(crate, mark), 0
+    annotated, early, skipped = annotate(crate, mark), 0, 0
     while errors(found := diagnostics(crate)):
-        refusals = [
-            error
-            for error in errors(found)
-            if option == "mixed" and is_borrow_refusal(error)
-        ]
-        newly_skipped = sum(skip_function(crate, error, mark) for error in refusals)
-        skipped += newly_skipped
-        if not newly_skipped:
+        refusals = errors(found) if option == "mixed" else []
+        newly_early = sum(
+            remark(crate, error, EARLY) for error in refusals if is_left_to_drop(error)
+        )
+        newly_skipped = sum(
+            remark(crate, error, SKIP)
+            for error in refusals
+            if not newly_early and is_borrow_refusal(error)
+        )
+        early, skipped = early + newly_early, skipped + newly_skipped
+        if not newly_early + newly_skipped:
             print("".join(error.rendered for error in errors(found)))
             print(
                 f"{title}: {len(errors(found))} errors that the contract does not allow",
@@ -97,7 +100,8 @@ def check(option: str, name: str, version: str) -> bool:
     print("".join(new_warnings), end="")
     all_passed, passed = run_tests(crate, "--lib", "--tests")
     print(
-        f"{title}: {annotated} items annotated, {skipped} functions skipped, "
+        f"{title}: {annotated} items annotated, {early} functions need `drop_early`, "
+        f"{skipped} are skipped, "
         f"{len(new_warnings)} new warnings, {passed} tests passed"
         f"{'' if all_passed else ', others FAILED'}",
         flush=True,

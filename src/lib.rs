@@ -45,7 +45,8 @@ mod variant {
 /// a [`Handler`], on a `dyn` value, or to another type's method.
 ///
 /// It stands in tail position in a `#[tco]` function, or in [a macro that is used there](manual::interpreter).
-/// The call is eliminated, or the build fails. Fn pointers and traits need the feature `std`.
+/// The call is eliminated, or the build fails. The caller's values are dropped before the callee runs.
+/// Fn pointers and traits need the feature `std`.
 ///
 /// ```
 /// use tco::{tail, tco};
@@ -99,8 +100,8 @@ pub use tco_runtime::{
 /// # No option
 ///
 /// A call in tail position is [eliminated](manual::tail_calls) if it goes to the function itself, to
-/// another `#[tco]` function, or through `self` or `Self` to a `#[tco]` method. Its arguments are
-/// evaluated, the caller's locals are dropped, and then the callee takes the caller's place.
+/// another `#[tco]` function, or through `self` or `Self` to a `#[tco]` method. The callee takes
+/// the caller's place. If a value with a destructor may still be alive then, the build fails.
 ///
 /// ```
 /// # use tco::tco;
@@ -154,6 +155,21 @@ pub use tco_runtime::{
 /// }
 ///
 /// assert_eq!(sum(&vec![1; 1_000_000]), 1_000_000);
+/// ```
+///
+/// # `drop_early`
+///
+/// Lets every eliminated call drop the caller's values first, as [`tail!`] does for one. It goes with any
+/// mode that eliminates.
+///
+/// ```
+/// # use tco::tco;
+/// #[tco(drop_early)]
+/// fn halvings(text: String, count: u32) -> u32 {
+///     if text.len() < 2 { count } else { halvings(text[text.len() / 2..].to_owned(), count + 1) }
+/// }
+///
+/// assert_eq!(halvings("abcd".to_owned(), 0), 2);
 /// ```
 ///
 /// # `skip`

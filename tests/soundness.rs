@@ -225,7 +225,6 @@ fn a_linker_cannot_fold_an_entry_into_a_function_of_another_signature() {
     assert_eq!(through(black_box(wrapper)), 7);
 }
 
-
 #[test]
 fn a_parameter_may_have_the_name_of_a_generated_variable() {
     #[tco]

@@ -3,3 +3,4 @@
 common!(#[cfg(true)] #[cfg(true)] become);
 scanner!(#[cfg(true)] #[cfg(true)] become);
 instructions!(threaded #[cfg(true)] #[cfg(true)] Pointer, pointer, become);
+objects!(#[cfg(true)] become);

@@ -88,3 +88,30 @@ pub mod scanner {
         Ok(sum)
     }
 }
+
+pub mod objects {
+    trait Stage: Sync {
+        fn pass(&self, left: u64, state: u64) -> (usize, u64);
+    }
+
+    struct Add(usize);
+    struct Rotate(usize);
+
+    static RING: [&dyn Stage; 4] = [&Add(1), &Rotate(2), &Rotate(3), &Add(0)];
+
+    impl Stage for Add {
+        fn pass(&self, left: u64, state: u64) -> (usize, u64) {
+            (self.0, state.wrapping_add(left))
+        }
+    }
+
+    impl Stage for Rotate {
+        fn pass(&self, _: u64, state: u64) -> (usize, u64) {
+            (self.0, state.rotate_left(1))
+        }
+    }
+
+    pub fn run(n: u64, state: u64) -> u64 {
+        (1..=n).rev().fold((0, state), |(at, state), left| RING[at].pass(left, state)).1
+    }
+}

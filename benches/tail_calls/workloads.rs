@@ -128,3 +128,38 @@ macro_rules! scanner {
         }
     };
 }
+
+/// A ring of objects of two types, each of which calls the next through `dyn`.
+macro_rules! objects {
+    (#[$group:meta] $($call:tt)*) => {
+        pub mod objects {
+            #[$group]
+            trait Stage: Sync {
+                fn pass(&self, left: u64, state: u64) -> u64;
+            }
+
+            struct Add(usize);
+            struct Rotate(usize);
+
+            static RING: [&dyn Stage; 4] = [&Add(1), &Rotate(2), &Rotate(3), &Add(0)];
+
+            #[$group]
+            impl Stage for Add {
+                fn pass(&self, left: u64, state: u64) -> u64 {
+                    if left == 0 { state } else { $($call)* (RING[self.0].pass(left - 1, state.wrapping_add(left))) }
+                }
+            }
+
+            #[$group]
+            impl Stage for Rotate {
+                fn pass(&self, left: u64, state: u64) -> u64 {
+                    if left == 0 { state } else { $($call)* (RING[self.0].pass(left - 1, state.rotate_left(1))) }
+                }
+            }
+
+            pub fn run(n: u64, state: u64) -> u64 {
+                RING[0].pass(n, state)
+            }
+        }
+    };
+}

@@ -176,4 +176,3 @@ fn an_index_that_may_call_another_function_keeps_the_location() {
     let ((), line) = (lines[1], line!());
     assert_eq!(lines.0.get(), line);
 }
-

@@ -75,4 +75,3 @@ fn every_level_of_a_deep_recursion_runs_in_the_section() {
 
     assert_eq!(small_thread(|| climb(DEEP)), DEEP);
 }
-

@@ -172,3 +172,34 @@ fn a_method_of_a_pointers_target_comes_first() {
 
     assert_eq!([Text.start(2), Width::width(&Text, 2)], [7; 2]);
 }
+
+#[test]
+fn a_method_may_have_the_name_of_one_that_every_type_has() {
+    #[derive(Clone, Copy)]
+    struct Small(u8);
+    #[tco]
+    #[allow(clippy::from_over_into)]
+    impl Into<u32> for Small {
+        fn into(self) -> u32 {
+            self.0.into()
+        }
+    }
+    #[tco]
+    impl From<Small> for u64 {
+        fn from(small: Small) -> u64 {
+            small.0.into()
+        }
+    }
+    trait Copied {
+        fn copied(&self) -> Self;
+    }
+    #[tco]
+    impl Copied for Small {
+        #[allow(clippy::clone_on_copy)]
+        fn copied(&self) -> Self {
+            self.clone()
+        }
+    }
+
+    assert_eq!((Into::<u32>::into(Small(1).copied()), u64::from(Small(2))), (1, 2));
+}

@@ -1,5 +1,6 @@
 //! An eliminated method call takes its receiver as the real call does: first, or in two phases.
-#![allow(clippy::explicit_auto_deref, clippy::redundant_guards, unused_assignments, unused_braces)]
+#![allow(clippy::explicit_auto_deref, clippy::redundant_guards, clippy::unit_arg)]
+#![allow(unused_assignments, unused_braces)]
 
 use tco::tco;
 

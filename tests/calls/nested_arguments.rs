@@ -122,6 +122,7 @@ fn marked_calls_through_a_pointer_nest() {
 }
 
 #[test]
+#[allow(clippy::diverging_sub_expression)]
 fn a_variable_is_read_before_a_later_argument_changes_it() {
     struct Echo;
     #[tco]

@@ -1,6 +1,5 @@
 //! `#[tco(deep)]`: recursion that is not in tail position.
 
-
 use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

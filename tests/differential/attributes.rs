@@ -25,7 +25,11 @@ pub enum Tracking {
 
 impl Tracking {
     pub fn attribute(self, variant: Variant) -> &'static str {
-        if self == Tracking::OnFunction && variant.tracks_callers() { "#[track_caller]\n" } else { "" }
+        if self == Tracking::OnFunction && variant.tracks_callers() {
+            "#[track_caller]\n"
+        } else {
+            ""
+        }
     }
 }
 

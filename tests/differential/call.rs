@@ -145,7 +145,9 @@ impl Writer<'_> {
                     Spelling::InMacro => format!("jump!({}{arguments})", head.replace('(', "; ")),
                 };
             }
-            Variant::Growing | Variant::Plain | Variant::Unmarked => return format!("{head}{arguments})"),
+            Variant::Growing | Variant::Plain | Variant::Unmarked => {
+                return format!("{head}{arguments})");
+            }
             // An owned receiver moves first, which shows when an argument panics or returns.
             Variant::Model if self.program.receiver == Some("self") => {
                 let head = head.replace("self", "this");
@@ -166,7 +168,9 @@ impl Writer<'_> {
             return format!("({{\nlet result = {head}{arguments});\nresult\n}})");
         }
         let mut drops = String::new();
-        while let Some(name) = (self.rng.u8(..12) > 0).then(|| self.scope.take_token(self.rng)).flatten() {
+        while let Some(name) =
+            (self.rng.u8(..12) > 0).then(|| self.scope.take_token(self.rng)).flatten()
+        {
             drops += &format!("drop({name});\n");
         }
         format!("({{\n{drops}/* tail */ {head}{})\n}})", self.arguments(callee, true).join(", "))

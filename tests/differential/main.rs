@@ -22,7 +22,8 @@ use program::{UNMARKED, Variant};
 fn batches() -> Vec<Vec<u64>> {
     let setting = |name, default| env::var(name).map_or(default, |text| text.parse().expect(name));
     let first = setting("TCO_FIRST_SEED", 0);
-    let seeds: Vec<u64> = (first..first + setting("TCO_PROGRAMS", 3 * PROGRAMS_PER_BATCH)).collect();
+    let seeds: Vec<u64> =
+        (first..first + setting("TCO_PROGRAMS", 3 * PROGRAMS_PER_BATCH)).collect();
     seeds.chunk_by(|a, b| a / PROGRAMS_PER_BATCH == b / PROGRAMS_PER_BATCH).map(Vec::from).collect()
 }
 
@@ -64,7 +65,8 @@ fn a_random_program_that_builds_is_unchanged() {
             let output = package::run("unmarked", &source, batch);
             let errors = String::from_utf8_lossy(&output.stderr);
             let refusals = errors.lines().filter(is_refusal);
-            let refused: Vec<_> = refusals.filter_map(|error| package::seed_of_error(&source, error)).collect();
+            let refused: Vec<_> =
+                refusals.filter_map(|error| package::seed_of_error(&source, error)).collect();
             if refused.is_empty() {
                 break package::assert_passed(&output, &source, print);
             }
@@ -72,6 +74,10 @@ fn a_random_program_that_builds_is_unchanged() {
         }
         let tested = seeds.iter().filter(|&&seed| print(seed).contains("/* tail */")).count();
         assert!(tested >= count / 20, "only {tested} of {count} programs build with a tail call");
-        assert!(count - seeds.len() >= count / 20, "only {} programs are refused", count - seeds.len());
+        assert!(
+            count - seeds.len() >= count / 20,
+            "only {} programs are refused",
+            count - seeds.len()
+        );
     }
 }

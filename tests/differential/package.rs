@@ -27,7 +27,14 @@ pub fn run(name: &str, source: &str, batch: Batch) -> Output {
     write(&package, name, source, batch.edition).expect("cannot write the scratch package");
     let portable_flags = env::var("RUSTFLAGS").unwrap_or_default() + " --cfg tco_portable";
     Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--offline", "--message-format=short", "--target-dir", "../target"])
+        .args([
+            "run",
+            "--quiet",
+            "--offline",
+            "--message-format=short",
+            "--target-dir",
+            "../target",
+        ])
         // With a target named, the flags do not reach the macro, which is then built only once.
         .args(["--target", &host()])
         .envs(batch.is_portable.then_some(("RUSTFLAGS", portable_flags)))

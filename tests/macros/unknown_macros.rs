@@ -64,8 +64,8 @@ fn a_name_that_a_macro_only_calls_is_not_bound() {
     #[tco]
     fn even(n: u32) -> bool {
         {
- ignore!(odd(n));
- }
+            ignore!(odd(n));
+        }
         n == 0 || odd(n - 1)
     }
 
@@ -265,4 +265,3 @@ fn a_statement_macro_may_bind_a_closure_that_is_called_once() {
 
     assert_eq!(take("moved".to_owned()), "moved");
 }
-

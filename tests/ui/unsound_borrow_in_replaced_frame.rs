@@ -4,11 +4,11 @@ use tco_macros::tco_with_heap_frames as tco;
 mod walk {
     pub fn start(n: u32) -> usize {
         let text = n.to_string();
-        length(n, &text)
+        tco::tail!(length(n, &text))
     }
 
     fn length(n: u32, text: &str) -> usize {
-        if n == 0 { 0 } else { text.len() + start(n - 1) }
+        if n == 0 { start(1) } else { text.len() + start(n - 1) }
     }
 }
 

@@ -5,7 +5,7 @@ mod same_spelling {
     type T = [u8];
 
     pub fn slice(n: u32, bytes: &'static Vec<u8>) -> &'static T {
-        pick::<Vec<u8>>(n, bytes, bytes)
+        tco::tail!(pick::<Vec<u8>>(n, bytes, bytes))
     }
 
     fn pick<T>(n: u32, bytes: &'static Vec<u8>, value: &'static T) -> &'static T {

@@ -92,7 +92,7 @@ impl Walker<'_> {
                     self.state.find(name).into_iter().for_each(|slot| slot.left.clear());
                 }
             }
-            Expr::Macro(inner) => self.expression_macro(&mut inner.mac),
+            Expr::Macro(inner) => self.expression_macro(&inner.mac),
             _ => {}
         }
     }

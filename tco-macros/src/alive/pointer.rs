@@ -53,12 +53,12 @@ impl Walker<'_> {
                 let pointer = self.pointed(&call.receiver, Test::PointedInto);
                 self.remember(pointer.map(|(at, held)| (at, Held { storage, ..held })));
             }
-            Expr::Call(call) if matches!(&*call.func, Expr::Path(_)) && call.args.len() == 1 => {
-                if borrowed_in(&call.args[0]).is_some()
-                    && (mentions(&call.func, "ptr") || mentions(&call.func, "NonNull"))
-                {
-                    self.coerced_to_pointer(&call.args[0]);
-                }
+            Expr::Call(call)
+                if matches!(&*call.func, Expr::Path(_))
+                    && call.args.len() == 1
+                    && (mentions(&call.func, "ptr") || mentions(&call.func, "NonNull")) =>
+            {
+                self.coerced_to_pointer(&call.args[0]);
             }
             _ => {}
         }

@@ -17,8 +17,7 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     let Body { block, exits, declarations, local_macros, of_parameters, is_as_written } = body;
     let (braces, is_twin) = (block.brace_token, plan.has_twin && !plan.is_on_heap);
     let is_async = function.is_async() || plan.is_on_heap;
-    let name_output =
-        w.name_output(is_async || function.returns_impl_trait());
+    let name_output = w.name_output(is_async || function.returns_impl_trait());
     let sources: Vec<_> = match plan.loops() {
         true => (0..values.len()).map(|at| next_argument(w, at)).collect(),
         false => values.iter().map(|value| code!(#value)).collect(),
@@ -41,7 +40,10 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     let is_unsure = |site: &Site| {
         site.attempts.contains(&Attempt::Loop)
             || function.is_free()
-                && site.refusals.iter().any(|(doubt, _)| matches!(doubt, Doubt::GoesTo(_) | Doubt::Misses(_)))
+                && site
+                    .refusals
+                    .iter()
+                    .any(|(doubt, _)| matches!(doubt, Doubt::GoesTo(_) | Doubt::Misses(_)))
     };
     let (output, name_own) =
         (w.output(), plan.sites.iter().any(is_unsure).then(|| w.name_own(values)));

@@ -54,7 +54,7 @@ impl Exits {
             code!(*#variable = #rt::Some(#call); break #label;)
         } else {
             // A destructor that panics on the way would leak the value of a `break`.
-code!(#variable = #call; break #label;)
+            code!(#variable = #call; break #label;)
         }
     }
 
@@ -70,20 +70,23 @@ code!(#variable = #call; break #label;)
         let rt = w.rt;
         let waiting: Vec<_> = (0..self.exits.len()).filter(|&number| self.waits(number)).collect();
         let make_if_waiting = |&number: &usize| {
-            let (variable, make) = (names::variable("waiting", number), self.make(w, number));
+            let (variable, make) =
+                (names::variable("waiting", number), self.make(w, number, code!(__tco_call)));
             code!(if let #rt::Some(__tco_call) = #variable { #make })
         };
         for block in 0..self.exits.len().min(2 * MOST_BLOCKS) {
-            let (label, make) = (names::label(block), self.make(w, block));
-let variable = names::variable("call", block);
+            let (label, variable) = (names::label(block), names::variable("call", block));
+            let make = self.make(w, block, code!(#variable));
             let calls = waiting
                 .iter()
                 .filter(|&&number| self.block_of(number) == block)
                 .map(make_if_waiting);
             inner = match self.waits(block) {
                 _ if self.is_polled => code!(#label: { #inner }),
-                true => code!(#label: { #inner } #(#calls)* #[allow(unreachable_code)] { #rt::dead(); }),
-                false => code!(let #variable; #label: { #inner } let __tco_call = #variable; #make),
+                true => {
+                    code!(#label: { #inner } #(#calls)* #[allow(unreachable_code)] { #rt::dead(); })
+                }
+                false => code!(let #variable; #label: { #inner } #make),
             };
         }
         let variables =
@@ -120,20 +123,20 @@ let variable = names::variable("call", block);
         }
     }
 
-    /// A statement that makes `__tco_call`.
-    fn make(&self, w: Writer, number: usize) -> TokenStream {
+    /// A statement that makes `call`.
+    fn make(&self, w: Writer, number: usize, call: TokenStream) -> TokenStream {
         if !w.plan.is_on_heap {
             return if self.is_relay() {
-                code!(return __tco_cx.relay(__tco_call);)
+                code!(return __tco_cx.relay(#call);)
             } else {
-                code!(return __tco_cx.go(__tco_call);)
+                code!(return __tco_cx.go(#call);)
             };
         }
         let release_self = super::body::release_self(w);
         let frame = if self.exits[number] == Carries::Frame {
-            code!(__tco_call)
+            call
         } else {
-            code!(__tco_frames.leave(__tco_call))
+            code!(__tco_frames.leave(#call))
         };
         code!(#release_self break '__tco_replaced __tco_frames.replace(__tco_returns, #frame);)
     }

@@ -55,7 +55,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
             }
         }
     };
-        let is_free = (plan.relies_on_being_free && !has_maker)
+    let is_free = (plan.relies_on_being_free && !has_maker)
         .then(|| Hidden::IsFree.beside(&function.sig.ident));
     let is_free: Vec<_> = is_free.into_iter().collect();
     let (vis, sig) = (&function.vis, w.signature(!body_moves));
@@ -80,11 +80,11 @@ fn twin(w: Writer, body: Body) -> Twin {
     let (rt, values, name_output) = (w.rt, w.values(), w.name_output(false));
     let (n, parameters) = (arity(rt, values.len()), names::variables("parameter", values.len()));
     let (hints, is_relay) = (w.attributes_among(&["inline", "cold"]), body.exits.is_relay());
-    let no_extra = code!(__tco_returns.with(#rt::Witness::<()>::NEW));
+    let output = w.output();
+    let no_extra = code!(#rt::Witness::<(#output, ())>::NEW);
     let Some(capture_self) = w.capture_self() else {
         let block = super::body::block(w, body, &parameters, TokenStream::new());
         let statements = code! {
-            #name_output
             let __tco_twin = #n::twin(#no_extra, #(&#values,)* #hints |#(#parameters,)* __tco_cx| #block);
         };
         return Twin { statements, is_relay };
@@ -109,12 +109,11 @@ fn twin(w: Writer, body: Body) -> Twin {
 }
 
 fn twin_on_heap(w: Writer, on_heap: TokenStream) -> Twin {
-    let (rt, values, name_output) = (w.rt, w.values(), w.name_output(false));
+    let (rt, values, output) = (w.rt, w.values(), w.output());
     let (n, parameters) = (arity(rt, values.len()), names::variables("parameter", values.len()));
     let body = w.forwarding(code!(#on_heap(#(#parameters),*)));
     let statements = code! {
-        #name_output
-        let __tco_twin = #n::twin(__tco_returns.with(#rt::Witness::<()>::NEW), #(&#values,)* |#(#parameters,)* __tco_cx| {
+        let __tco_twin = #n::twin(#rt::Witness::<(#output, ())>::NEW, #(&#values,)* |#(#parameters,)* __tco_cx| {
             __tco_cx.on_heap(#body)
         });
     };

@@ -49,7 +49,10 @@ pub fn imported(path: &ExprPath, is_clear: bool, item: TokenStream) -> TokenStre
     }
     let (colon, segments) = (
         path.path.leading_colon,
-        path.path.segments.iter().map(|segment| only_name.clone().unwrap_or_else(|| hygienic(&segment.ident))),
+        path.path
+            .segments
+            .iter()
+            .map(|segment| only_name.clone().unwrap_or_else(|| hygienic(&segment.ident))),
     );
     // To import a name that two macros have would be an error.
     let only_macro = only_name.iter();

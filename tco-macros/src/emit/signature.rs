@@ -27,7 +27,7 @@ impl Writer<'_> {
                 Pat::Ident(name)
                     if !is_capitalised(&name_of(&name.ident))
                         && !name_of(&name.ident).starts_with("__tco")
-&& taken.insert(name_of(&name.ident)) =>
+                        && taken.insert(name_of(&name.ident)) =>
                 {
                     hygienic(&name.ident)
                 }

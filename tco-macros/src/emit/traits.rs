@@ -57,11 +57,11 @@ fn method_if(
         {
             #[allow(deprecated)]
             use #colon #(#segments)::* as __TCO_LISTING;
-            trait __TcoAbsent {
+            enum __TcoAbsent {}
+            impl __TcoAbsent {
                 fn #method(#(#parameters),*) {}
             }
-            impl __TcoAbsent for #rt::Absent {}
-            (#rt::Gate::<#answer::Answer>::NEW, <#answer::OrAbsent<Self, #rt::Absent>>::#method)
+            (#rt::Gate::<#answer::Answer>::NEW, <#answer::OrAbsent<Self, __TcoAbsent>>::#method)
         }
     }}
 }
@@ -111,7 +111,7 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
     );
     let is_provided = if plan.has_twin { code!(Open) } else { code!(Closed) };
 
-    let (this, others) = (&values[0], &values[1..]);
+    let (this, others) = (code!(self), &values[1..]);
     let types =
         function.sig.inputs.iter().filter_map(|input| {
             if let FnArg::Typed(typed) = input { Some(&typed.ty) } else { None }

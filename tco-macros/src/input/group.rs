@@ -137,7 +137,9 @@ impl<'a> Walk<'a, '_> {
                     };
                     let ItemFn { attrs, vis, sig, block, .. } = function;
                     let home = match is_root {
-                        true if shows_an_impl(&sig, &block, options.mode == Mode::Grow) => Home::UnseenImpl,
+                        true if shows_an_impl(&sig, &block, options.mode == Mode::Grow) => {
+                            Home::UnseenImpl
+                        }
                         true => Home::Unknown,
                         false => Home::Module,
                     };

@@ -125,7 +125,8 @@ fn extend(edge: Edge, targets: Vec<usize>, site: &mut Site) -> Result<(), String
             .extend(targets.iter().map(|&to| (Doubt::GoesTo(to), IN_CLOSURE.to_owned()))),
         _ if is_certain && (!call.is_marked() || site.route == Route::Member(first)) => {
             *site = Site::by(Route::Heap { replaces: site.route == Route::Member(first) });
-            let may_be_hidden = call.meaning != Meaning::Outer && call.prefix().is_some_and(|prefix| prefix.is_empty());
+            let may_be_hidden = call.meaning != Meaning::Outer
+                && call.prefix().is_some_and(|prefix| prefix.is_empty());
             site.refusals.extend(may_be_hidden.then_some((Doubt::Misses(targets), as_written)));
         }
         _ if call.is_marked() => {}

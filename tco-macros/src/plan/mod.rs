@@ -174,7 +174,10 @@ pub fn plan(group: &[Function], surveys: &[Survey], errors: &mut Vec<Error>) -> 
             route::with_twins(*edge, &has_twin, &mut plan.sites[at]);
             refuse::recursion(*edge, &recursion, plan, at, errors);
             // In an impl, `Type::f(..)` could be a call to itself that nothing would eliminate.
-            let is_by_type = edge.call.name == function.name && !edge.call.is_method() && !edge.call.names_free_function() && edge.call.is_tail();
+            let is_by_type = edge.call.name == function.name
+                && !edge.call.is_method()
+                && !edge.call.names_free_function()
+                && edge.call.is_tail();
             let is_own = is_by_type || edge.callee.member() == Some(edge.from);
             plan.relies_on_being_free |= is_own && matches!(function.home, Home::Unknown);
             let may_recurse = edge.callee.member().is_some() || edge.call.name == function.name;

@@ -31,9 +31,16 @@ pub fn wishes(
         .map(|edge| if edge.call.is_tail() { site_of(edge) } else { Site::default() })
         .collect();
     let accepts_tail_in_macro = super::accepts_tail_in_macro(function, survey, loops);
-    let returns_own_opaque = survey.returns_own_call && function.returns_impl_trait() && function.has_path();
+    let returns_own_opaque =
+        survey.returns_own_call && function.returns_impl_trait() && function.has_path();
     let relies_on_being_free = returns_own_opaque && matches!(function.home, Home::Unknown);
-    Plan { sites, accepts_tail_in_macro, returns_own_opaque, relies_on_being_free, ..Plan::default() }
+    Plan {
+        sites,
+        accepts_tail_in_macro,
+        returns_own_opaque,
+        relies_on_being_free,
+        ..Plan::default()
+    }
 }
 
 impl Edge<'_> {
@@ -54,7 +61,9 @@ impl Edge<'_> {
                     && call.meaning != Meaning::Item
             }
             (Form::Path(_), _) => {
-                !caller.is_free() && !call.lends && call.prefix().is_none_or(|prefix| !prefix.is_empty())
+                !caller.is_free()
+                    && !call.lends
+                    && call.prefix().is_none_or(|prefix| !prefix.is_empty())
             }
             _ => false,
         };

@@ -46,6 +46,8 @@ pub fn survey(function: &Function, body: &mut Option<Block>, errors: &mut Vec<Er
     if !function.only_grows() {
         return position::survey(function, body, errors);
     }
-    let copy = function.returns_impl_trait().then(|| position::survey(function, &mut body.clone(), &mut Vec::new()));
+    let copy = function
+        .returns_impl_trait()
+        .then(|| position::survey(function, &mut body.clone(), &mut Vec::new()));
     Survey { returns_own_call: copy.is_some_and(|copy| copy.returns_own_call), ..Survey::default() }
 }

@@ -169,9 +169,12 @@ impl Scanner<'_> {
                 let is_target = |(name, is_loop, _): &&_| {
                     if label.is_some() { name == label } else { *is_loop }
                 };
-                let mut targets = self.targets.iter().rev().filter(is_target).map(|target| target.2);
+                let mut targets =
+                    self.targets.iter().rev().filter(is_target).map(|target| target.2);
                 // Labels from different macros may be spelt alike.
-                let position = targets.next().filter(|&first| label.is_none() || targets.all(|other| other == first));
+                let position = targets
+                    .next()
+                    .filter(|&first| label.is_none() || targets.all(|other| other == first));
                 self.expr(value, position.unwrap_or(Position::Inner));
             }
             Expr::Return(exit) => {
@@ -224,7 +227,7 @@ impl Scanner<'_> {
         (call.within, call.depth, call.mark) = (self.within, depth, mark);
         if is_tail {
             call.position = position;
-self.survey.returns_own_call |= call.name == self.function.name;
+            self.survey.returns_own_call |= call.name == self.function.name;
         } else if call.is_marked() {
             self.errors.push(call.error(NOT_IN_TAIL));
         }

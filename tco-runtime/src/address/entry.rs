@@ -21,7 +21,8 @@ pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static 
             return arguments.cold((twin, entry), (is_hidden, grower), |arguments, code, about| {
                 let ((twin, entry), (is_hidden, grower)) = (code, about);
                 // SAFETY: whoever made the call promised that this is the twin of `entry`.
-                let is_first_meeting = unsafe { flag::answer(entry, twin, D::IS_METHOD && !is_hidden) };
+                let is_first_meeting =
+                    unsafe { flag::answer(entry, twin, D::IS_METHOD && !is_hidden) };
                 let first = Direct { twin, arguments };
                 match needs_segment() {
                     // SAFETY: it came in a `Call` that returns `R`.

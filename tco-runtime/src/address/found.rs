@@ -40,7 +40,7 @@ impl<M: Maker<A, Output = R>, A: Arguments, R> Candidate<M, A, R> {
     #[inline(always)]
     pub unsafe fn of_any<F>(self, function: F, again: A::Function<R>) -> Found<M, F, A, R> {
         // SAFETY: the caller's promise.
-unsafe { self.of(function, again) }
+        unsafe { self.of(function, again) }
     }
 }
 
@@ -94,7 +94,8 @@ where
         // SAFETY: `find_twin` was given one, and names this twin only if it has no bytes to read.
         let Found(maker, pointer, _) = unsafe { core::ptr::dangling::<Find>().read() }();
         // Any other function could keep the arguments, whose lifetimes here are not the caller's.
-        if is_same_type::<(F, M), (<M::Packed as Packed>::Function, <M::Packed as Packed>::Maker)>() {
+        if is_same_type::<(F, M), (<M::Packed as Packed>::Function, <M::Packed as Packed>::Maker)>()
+        {
             // SAFETY: the caller's promise, which includes the requirements of `F`.
             unsafe { maker.make(arguments).0.run::<R>(link) }
         } else {

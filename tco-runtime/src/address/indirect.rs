@@ -62,7 +62,12 @@ impl<A: Arguments, R> Pointer<A, R> {
     /// The same for `self.m(..)`, where this is `Self::m`. That is the callee only if it is a method,
     /// so all calls go to `plain` until it has said so. At an open gate, the signatures are the same.
     #[inline(always)]
-    pub fn as_method<G, B: Arguments, S>(self, _: Gate<G>, _: Witness<(B, S)>, plain: B::Function<S>) -> Self
+    pub fn for_method<G, B: Arguments, S>(
+        self,
+        _: Gate<G>,
+        _: Witness<(B, S)>,
+        plain: B::Function<S>,
+    ) -> Self
     where
         G: Cast<(B, S), (A, R)>,
     {
@@ -163,7 +168,11 @@ impl<A: Arguments> Descriptor for Indirect<A> {
 /// # Safety
 /// As for `Descriptor::run`, with the entry and the plain function of an `Indirect`.
 #[inline(always)]
-unsafe fn look_further<A: Arguments, R, const IS_METHOD: bool>(arguments: A, link: Link, codes: (Word, Word)) {
+unsafe fn look_further<A: Arguments, R, const IS_METHOD: bool>(
+    arguments: A,
+    link: Link,
+    codes: (Word, Word),
+) {
     arguments.cold(link, codes, |arguments, link, (entry, plain)| {
         let route = Route::unknown(entry.get(), plain.get(), IS_METHOD);
         #[cfg(feature = "std")]

@@ -114,7 +114,10 @@ impl<G: Answer> Gate<G> {
     }
 
     #[inline(always)]
-    pub fn or<Other: Answer>(self, _: Gate<Other>) -> Gate<<<G::Not as Answer>::And<Other::Not> as Answer>::Not> {
+    pub fn or<Other: Answer>(
+        self,
+        _: Gate<Other>,
+    ) -> Gate<<<G::Not as Answer>::And<Other::Not> as Answer>::Not> {
         Gate::NEW
     }
 

@@ -30,7 +30,7 @@ fn type_id<T>() -> TypeId {
 #[inline(always)]
 pub fn is_same_type<A, B>() -> bool {
     // A debug build most often has one copy of the function, and so can spare the calls.
-    let (a, b): (fn() -> TypeId, fn() -> TypeId) = (type_id::<A>, type_id::<B>);
+    let [a, b]: [fn() -> TypeId; 2] = [type_id::<A>, type_id::<B>];
     cfg!(debug_assertions) && core::ptr::fn_addr_eq(a, b) || a() == b()
 }
 

@@ -1,5 +1,7 @@
 //! Questions about the kind of a type.
 
+#![allow(clippy::wrong_self_convention, reason = "an answer by value comes before the default")]
+
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;

@@ -29,7 +29,7 @@ pub fn walk<S: ?Sized, P>(_: Witness<S>, _: Witness<P>) -> At<S, P> {
 }
 
 impl<P> At<P, P> {
-    pub fn __tco_look(self) -> Reached<Absent, Absent> {
+    pub fn __tco_look(self) -> Reached<[Absent], Absent> {
         dead()
     }
 }
@@ -59,11 +59,11 @@ impl<S: Deref, P> Passing<S, P> {
         dead()
     }
 
-    pub fn __tco_as_value(&self) -> S {
+    pub fn __tco_as_value<A>(&self, _: A) -> S {
         dead()
     }
 
-    pub fn __tco_as_unique(&self) -> &mut S {
+    pub fn __tco_as_unique<A>(&self, _: A) -> &mut S {
         dead()
     }
 }
@@ -80,14 +80,16 @@ impl<Value: ?Sized, Borrowed> Reached<Value, Borrowed> {
     pub fn __tco_gate(self) -> Gate<Open> {
         Gate::NEW
     }
+}
 
-    pub fn __tco_earlier_shared(&self) -> Borrowed {
+impl<'a, Value: ?Sized> Reached<Value, &'a Value> {
+    pub fn __tco_earlier_shared<A>(&self, _: A) -> &'a Value {
         dead()
     }
 }
 
 impl<Value, Borrowed> Reached<Value, Borrowed> {
-    pub fn __tco_earlier_value(&self) -> Value {
+    pub fn __tco_earlier_value<A>(&self, _: A) -> Value {
         dead()
     }
 }
@@ -105,20 +107,20 @@ impl Missed {
         Gate::NEW
     }
 
-    pub fn __tco_as_value(&self) -> Absent {
-        Absent
+    pub fn __tco_as_value<A>(&self, absent: A) -> A {
+        absent
     }
 
-    pub fn __tco_as_unique(&self) -> Absent {
-        Absent
+    pub fn __tco_as_unique<A>(&self, absent: A) -> A {
+        absent
     }
 
-    pub fn __tco_earlier_value(&self) -> Absent {
-        Absent
+    pub fn __tco_earlier_value<A>(&self, absent: A) -> A {
+        absent
     }
 
-    pub fn __tco_earlier_shared(&self) -> Absent {
-        Absent
+    pub fn __tco_earlier_shared<A>(&self, absent: A) -> A {
+        absent
     }
 }
 

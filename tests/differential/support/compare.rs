@@ -71,7 +71,8 @@ pub fn compare_with_plain(seed: u64, growing: Entry, plain: Entry) {
 pub fn compare_exactly(seed: u64, annotated: Entry, plain: Entry) {
     on_thread(HUGE_STACK, move || {
         for_each_setup(seed, |setup| {
-            let [(result, run), (plain_result, plain)] = [annotated, plain].map(|entry| observe(entry, setup));
+            let [(result, run), (plain_result, plain)] =
+                [annotated, plain].map(|entry| observe(entry, setup));
             assert_eq!(result, plain_result, "the result changed in {setup:?}");
             assert_same_events(&run.events, &plain.events, "the plain program", setup);
             run.events

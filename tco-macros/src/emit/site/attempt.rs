@@ -126,10 +126,13 @@ impl SiteWriter<'_> {
             true => (None, expect(code!(__tco_result.any())).map(|it| dead(rt, it))),
             false => (expect(code!(__tco_value)), None),
         };
-        let infer = dead(rt, code! {at span=>
-            #setup
-            match #phantom { __tco_value => { __tco_result.is(&__tco_value); #follow #early } }
-        });
+        let infer = dead(
+            rt,
+            code! {at span=>
+                #setup
+                match #phantom { __tco_value => { __tco_result.is(&__tco_value); #follow #early } }
+            },
+        );
         Packing {
             infer: code!(let (__tco_types, __tco_result) = (#rt::Witness::NEW, #rt::Witness::NEW); #declare #infer),
             evaluate: code!(#evaluate #late),
@@ -191,7 +194,7 @@ impl SiteWriter<'_> {
         }
         let signature = same(written, own);
         let is_sure = self.is_sure_of_self();
- dead(rt, code!(__tco_gate.equals(#reaches #signature #callee #is_sure);))
+        dead(rt, code!(__tco_gate.equals(#reaches #signature #callee #is_sure);))
     }
 
     /// Closes a gate if `Self` is a pointer, whose target's own method would come before the trait's.
@@ -255,9 +258,10 @@ impl SiteWriter<'_> {
                 __tco_gate.equals(__tco_is_annotated.and(#rt::compare(&__tco_pointer.signature().any(), &__tco_signature).same()));
             },
         );
-        let (values, method) = (names::variables("argument", self.operands.arguments.len()), &self.call.ident);
-        let as_method = self.call.is_method().then(|| code! {at span=>
-            let __tco_pointer = __tco_pointer.as_method(__tco_gate, __tco_types.paired(__tco_result), |__tco_this, #(#values),*| {
+        let (values, method) =
+            (names::variables("argument", self.operands.arguments.len()), &self.call.ident);
+        let for_method = self.call.is_method().then(|| code! {at span=>
+            let __tco_pointer = __tco_pointer.for_method(__tco_gate, __tco_types.paired(__tco_result), |__tco_this, #(#values),*| {
                 { __tco_this }.#method #turbofish(#(#values),*)
             });
         });
@@ -267,7 +271,7 @@ impl SiteWriter<'_> {
             let __tco_is_annotated = __tco_is_annotated #is_sure;
             let __tco_pointer = #n::pointer(#rt::Returns::NEW, __tco_function);
             #ask
-            #as_method
+            #for_method
             __tco_gate.needs_std();
             let __tco_call = unsafe { __tco_gate.if_open(__tco_returns, __tco_pointer.call(#rt::NO_TWIN, __tco_gate.cast(__tco_call))) };
         }
@@ -276,8 +280,12 @@ impl SiteWriter<'_> {
 
 /// Whether a type is a reference, or plainly a pointer to something unsized.
 fn may_be_coerced_to(ty: &Type) -> bool {
-    let Type::Path(syn::TypePath { path, .. }) = ty else { return matches!(ty, Type::Reference(_)) };
-    let Some(PathArguments::AngleBracketed(list)) = path.segments.last().map(|last| &last.arguments) else {
+    let Type::Path(syn::TypePath { path, .. }) = ty else {
+        return matches!(ty, Type::Reference(_));
+    };
+    let Some(PathArguments::AngleBracketed(list)) =
+        path.segments.last().map(|last| &last.arguments)
+    else {
         return false;
     };
     let Some(GenericArgument::Type(inner)) = list.args.last() else { return false };

@@ -29,16 +29,17 @@ impl Operands<'_> {
                 prefix.last().is_some_and(|owner| owner != "Self" && is_capitalised(owner))
             });
         let needs_std = may_be_trait.then(|| code!(#rt::Gate::<#rt::Open>::NEW.needs_std();));
-        let found = (is_in_macro && call.names_free_function() && call.generics.is_none()).then(|| {
-            let maker = lookup::hidden(rt, call, Lookup::Import, Hidden::Maker);
-            code! {
-                let __tco_signature = __tco_pointer.signature();
-                let __tco_twin = __tco_twin.or(#rt::find_twin(move || {
-                    let __tco_candidate = #rt::candidate(#maker, __tco_signature);
-                    unsafe { __tco_candidate.of(__tco_function, __tco_function) }
-                }));
-            }
-        });
+        let found =
+            (is_in_macro && call.names_free_function() && call.generics.is_none()).then(|| {
+                let maker = lookup::hidden(rt, call, Lookup::Import, Hidden::Maker);
+                code! {
+                    let __tco_signature = __tco_pointer.signature();
+                    let __tco_twin = __tco_twin.or(#rt::find_twin(move || {
+                        let __tco_candidate = #rt::candidate(#maker, __tco_signature);
+                        unsafe { __tco_candidate.of(__tco_function, __tco_function) }
+                    }));
+                }
+            });
         let unify = call
             .has_closure
             .then(|| code!(#rt::parameters(&__tco_function, __tco_pointer.types()).unify();));
@@ -74,14 +75,14 @@ impl Operands<'_> {
             (self, self.call.ident.span(), hygienic(&self.call.ident));
         let (n, values) =
             (arity(rt, call.arity), names::variables("argument", self.arguments.len()));
-                let (method, passed) = (&call.ident, self.as_written(&values));
+        let (method, passed) = (&call.ident, self.as_written(&values));
         let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
         let operands = self.on_receiver(goal, &format!("`tail!` cannot eliminate this call, which does not go to `Self::{name}`; write the path of its callee"));
         code! {at span=> {
             let __tco_pointer = #n::pointer(#returns, Self::#name #turbofish);
             #operands
             let __tco_signature = __tco_pointer.signature();
-            let __tco_pointer = __tco_pointer.as_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#method #turbofish #passed);
+            let __tco_pointer = __tco_pointer.for_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#method #turbofish #passed);
             unsafe { __tco_pointer.call(#rt::NO_TWIN, (__tco_this, #(#values,)*)) }
         }}
     }
@@ -181,7 +182,8 @@ impl Operands<'_> {
         );
         // A shared borrow of a variable that holds a `&mut` would end with the variable.
         let is_variable = variable_in(&self.head).is_some();
-        let wanted = if is_variable { code!(.or(__tco_receiver.shape().is_unique())) } else { code!() };
+        let wanted =
+            if is_variable { code!(.or(__tco_receiver.shape().is_unique())) } else { code!() };
         let this = code! {at span=>
             #[allow(unused_imports)]
             use #rt::{Borrow as _, Take as _};

@@ -183,7 +183,7 @@ impl SiteWriter<'_> {
                 let requirement =
                     function.is_unsafe().then(|| code!(at span=> #rt::call_to_an_unsafe_fn();));
                 let again = super::body::again(self.w, code!(at span=> __tco_call));
-return code!(at span=> let __tco_call = #next; #requirement #tests #again);
+                return code!(at span=> let __tco_call = #next; #requirement #tests #again);
             }
             Route::Member(member) => {
                 let maker = lookup::of_member(
@@ -199,7 +199,15 @@ return code!(at span=> let __tco_call = #next; #requirement #tests #again);
             Route::OnSelf => {
                 let problem = "`tail!` cannot tell this callee, since `Self` is a pointer; write its path, as in `tail!(Self::m(self))`";
                 let is_unsure = self.is_sure_of_self().map(|is_sure| {
-                    dead(rt, refuse_if(rt, code!(#rt::Gate::<#rt::Open>::NEW #is_sure.negated()), span, problem))
+                    dead(
+                        rt,
+                        refuse_if(
+                            rt,
+                            code!(#rt::Gate::<#rt::Open>::NEW #is_sure.negated()),
+                            span,
+                            problem,
+                        ),
+                    )
                 });
                 let call = self.operands.on_self(&code!(__tco_returns));
                 (code!({ #is_unsure #call }), Carries::Call)

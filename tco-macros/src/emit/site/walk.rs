@@ -30,7 +30,7 @@ impl Operands<'_> {
                 impl<T> __TcoFallback for T {}
             }
         };
-        let sample = |form: TokenStream| code!(let __tco_walk = #rt::Sample(__tco_walk.#form().#name(#(#arguments),*)).__tco_lets_pass(__tco_walk););
+        let sample = |form: TokenStream| code!(let __tco_walk = #rt::Sample(__tco_walk.#form(__TcoAbsent {}).#name(#(#arguments),*)).__tco_lets_pass(__tco_walk););
         let [unique, value, earlier_value, earlier_shared] = [
             code!(__tco_as_unique),
             code!(__tco_as_value),
@@ -49,6 +49,11 @@ impl Operands<'_> {
         let is_movable =
             is_moved.then(|| code!(.and(#rt::movable(__tco_receiver, __tco_goal).__tco_gate())));
         code! {({
+            // What is not sampled is replaced by this, whose own method comes before any trait's.
+            struct __TcoAbsent {}
+            impl __TcoAbsent {
+                fn #name<#(#types),*>(self, #(_: #types),*) -> #rt::Unanswered { #rt::Unanswered }
+            }
             // Only on a way that leads there are the real types sampled.
             let __tco_leads = #rt::walk(__tco_receiver, __tco_goal) #(#steps)* .__tco_look().__tco_gate() #is_movable;
             let __tco_walk = #rt::walk(__tco_leads.keep(__tco_receiver), __tco_goal);
