@@ -74,8 +74,8 @@ fn an_associated_function_need_not_mention_self() {
 #[test]
 fn an_associated_function_may_use_the_parameters_of_its_impl() {
     struct Probe<T>(T);
+    #[tco(grow)]
     impl<T: Default> Probe<T> {
-        #[tco(grow)]
         #[track_caller]
         fn make() -> T {
             T::default()

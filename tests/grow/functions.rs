@@ -182,3 +182,65 @@ fn a_test_may_grow_too() {
     }
     assert_eq!(std::hint::black_box(&padding).len() as u32 + LEFT.get(), 1024);
 }
+
+#[test]
+fn a_type_named_t_and_a_macro_named_tail_are_the_users_own() {
+    struct T(u8);
+    macro_rules! tail {
+        ($value:expr) => {
+            $value + 1
+        };
+    }
+    #[tco(grow)]
+    #[track_caller]
+    fn open(value: &T) -> u8 {
+        tail!(u8::from(value.0 > 0))
+    }
+    assert_eq!(open(&T(1)), 2);
+}
+
+#[test]
+fn a_nested_function_grows_too() {
+    #[tco(grow)]
+    fn outer(n: u32) -> u32 {
+        fn inner(n: u32) -> u32 {
+            if n == 0 { 0 } else { plus_one(inner(n - 1)) }
+        }
+        inner(n)
+    }
+    assert_eq!(small_thread(|| outer(DEPTH)), DEPTH);
+}
+
+#[test]
+fn an_impl_may_have_a_generic_associated_type() {
+    trait Lend {
+        type Item<'a>
+        where
+            Self: 'a;
+        fn lend<'a>(&'a self, n: u32) -> Self::Item<'a>;
+    }
+    #[tco(grow)]
+    impl Lend for u8 {
+        type Item<'a> = &'a u8;
+        fn lend<'a>(&'a self, n: u32) -> Self::Item<'a> {
+            if n == 0 { self } else { std::hint::black_box(self.lend(n - 1)) }
+        }
+    }
+    assert_eq!(small_thread(|| *7.lend(DEPTH)), 7);
+}
+
+#[test]
+fn a_large_value_goes_down_and_comes_back_at_every_depth() {
+    #[tco(grow)]
+    fn count(mut memory: [u8; 64 << 10], n: u8) -> [u8; 64 << 10] {
+        if n > 0 {
+            memory = count(memory, n - 1);
+            memory[0] += 1;
+        }
+        memory
+    }
+    for depth in 0..if tco::STACK_GROWS { 40 } else { 2 } {
+        let thread = std::thread::spawn(move || count([0; 64 << 10], depth)[0]);
+        assert_eq!(thread.join().unwrap(), depth);
+    }
+}

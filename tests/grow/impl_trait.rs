@@ -91,8 +91,8 @@ fn a_method_may_return_a_closure() {
 #[test]
 fn an_associated_function_may_return_a_closure_over_a_parameter_of_its_impl() {
     struct Constant<T>(T);
+    #[tco(grow)]
     impl<T: Copy> Constant<T> {
-        #[tco(grow)]
         fn of(value: T) -> impl Fn() -> T {
             move || value
         }

@@ -47,7 +47,7 @@ fn without_room(test: &(dyn Fn() + Sync)) {
     }
     small_thread(|| {
         // The system may hand out a larger stack than was asked for.
-        let room = tco::remaining_stack().map_or(0, |bytes| bytes - (1 << 30));
+        let room = tco::remaining_stack().map_or(0, |bytes| bytes / 2);
         descend_to(stack_address() - room - 8192, test);
     });
 }

@@ -126,7 +126,7 @@ mod remaining {
     }
 
     #[test]
-    fn falls_at_every_level_across_segments_and_comes_back() {
+    fn stays_large_across_segments_and_comes_back() {
         #[tco(grow)]
         fn record(n: u32, levels: &mut Vec<usize>) {
             let left = remaining_stack().unwrap();
@@ -138,9 +138,26 @@ mod remaining {
         }
         let mut levels = Vec::new();
         small_thread(|| record(10 * DEPTH, &mut levels));
-        assert!(levels.is_sorted());
-        let (deepest, first) = (levels[0], levels[levels.len() - 1]);
-        assert!(first >= 1 << 30 && first - deepest > 4 << 20, "from {first} to {deepest}");
+        assert!(!levels.is_sorted() && levels.iter().all(|&left| left > 64 << 10));
+    }
+
+    #[test]
+    fn stops_a_function_with_no_attribute_in_time() {
+        fn descend() -> u32 {
+            if remaining_stack() < Some(32 << 10) { 0 } else { plus_one(descend()) }
+        }
+        assert!(small_thread(descend) > 100);
+    }
+
+    #[test]
+    fn exhaustion_outlasts_a_catch_which_can_read_it() {
+        let mut message = None;
+        let outcome = with_stack(TIGHT, || {
+            let payload = std::panic::catch_unwind(|| count(u32::MAX)).unwrap_err();
+            message = payload.downcast_ref::<&str>().copied();
+        });
+        assert_eq!(outcome, Err(StackExhausted));
+        assert!(message.unwrap().contains("`tco::with_stack` is exhausted"));
     }
 
     #[test]

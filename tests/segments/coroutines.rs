@@ -160,3 +160,13 @@ fn coroutines_started_inside_with_stack_outlive_it() {
         assert_eq!([finish(first), finish(third), deep_down(|| 3)], [0, 2, 3]);
     });
 }
+
+#[test]
+fn a_threads_first_check_may_run_in_a_coroutine() {
+    small_thread(|| {
+        let large = DefaultStack::new(1 << 20).unwrap();
+        finish(Coroutine::with_stack(large, |_, ()| tco::grow(|| ())));
+        let tasks = [0, 1, 2, 3].map(|id| task(move |_| deep_down(|| id)));
+        assert_eq!(tasks.map(finish), [0, 1, 2, 3]);
+    });
+}

@@ -11,5 +11,7 @@ mod panics;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+mod unwinders;
 mod with_stacker;
 mod with_tokio;

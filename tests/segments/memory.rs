@@ -1,6 +1,7 @@
 //! What segments cost, and what happens when none can be had. Each test has a process to itself.
 
 use std::panic::catch_unwind;
+use std::sync::Barrier;
 
 use tco::{Nested, StackExhausted, with_stack};
 
@@ -63,7 +64,7 @@ fn a_thread_gives_back_what_its_thread_local_destructors_used() {
 #[test]
 fn a_thread_keeps_little_after_one_deep_call() {
     in_child(|| {
-        assert_keeps_at_most(8 * MIB, mapped, || {
+        assert_keeps_at_most(40 * MIB, mapped, || {
             let before = mapped();
             assert!(descend(8 * DEPTH, &mut mapped) > before + 64 * MIB);
         });
@@ -73,12 +74,40 @@ fn a_thread_keeps_little_after_one_deep_call() {
 #[test]
 fn a_panic_or_exhaustion_gives_the_segments_back() {
     in_child(|| {
-        assert_keeps_at_most(8 * MIB, mapped, || {
+        assert_keeps_at_most(40 * MIB, mapped, || {
             for _ in 0..4 {
                 assert!(fails(|| deep_down(|| fail())));
                 assert_eq!(with_stack(8 * MIB, || deep_down(|| ())), Err(StackExhausted));
             }
         });
+    });
+}
+
+#[test]
+fn idle_threads_keep_little_between_them() {
+    const THREADS: usize = 40;
+    let all = Barrier::new(THREADS + 1);
+    let work = || {
+        deep_down(|| all.wait());
+        all.wait();
+        all.wait();
+    };
+    in_child(|| {
+        let before = resident();
+        let idle = std::thread::scope(|scope| {
+            for _ in 0..THREADS {
+                std::thread::Builder::new()
+                    .stack_size(128 << 10)
+                    .spawn_scoped(scope, work)
+                    .unwrap();
+            }
+            all.wait();
+            all.wait();
+            let idle = resident();
+            all.wait();
+            idle
+        });
+        assert!(idle < before + 32 * MIB, "from {before} to {idle} bytes");
     });
 }
 
@@ -106,8 +135,8 @@ fn limit_address_space(spare_bytes: usize) {
 #[test]
 fn a_segment_that_cannot_be_mapped_gives_a_clear_panic() {
     in_child(|| {
-        limit_address_space(64 * MIB);
-        let panic = catch_unwind(|| descend(16 * DEPTH, &mut || ())).unwrap_err();
+        limit_address_space(128 * MIB);
+        let panic = catch_unwind(|| descend(32 * DEPTH, &mut || ())).unwrap_err();
         let message = panic.downcast_ref::<String>().unwrap();
         assert!(
             message.contains("`descend` needs more stack, which cannot be mapped"),
@@ -128,7 +157,7 @@ fn a_drop_that_can_get_no_segment_aborts() {
         return;
     };
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(errors.contains("no stack is left to drop a `tco::Nested`"), "{errors}");
+    assert_eq!(errors, "`tco::Nested` needs more stack for a drop, and no memory is left\n");
     assert_eq!(output.status.code(), None);
 }
 

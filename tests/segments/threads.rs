@@ -84,3 +84,22 @@ fn a_thread_may_first_grow_in_a_thread_local_destructor() {
     small_thread(|| CHAIN.set(Some((0..50_000).fold(last, link))));
     assert_eq!(Vec::from_iter(results), [7]);
 }
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn a_large_leaf_that_fits_its_thread_fits_at_every_depth() {
+    #[inline(never)]
+    fn leaf() {
+        std::hint::black_box(&std::mem::MaybeUninit::<[u8; 3 << 20]>::uninit());
+    }
+    #[tco::tco(grow)]
+    fn walk(levels: u32) -> u32 {
+        let frame = std::mem::MaybeUninit::<[u8; 64 << 10]>::uninit();
+        leaf();
+        let below = if levels == 0 { 0 } else { walk(levels - 1) + 1 };
+        std::hint::black_box(&frame);
+        below
+    }
+    let thread = thread::Builder::new().stack_size(32 << 20).spawn(|| walk(600));
+    assert_eq!(thread.unwrap().join().unwrap(), 600);
+}

@@ -3,22 +3,16 @@
 use proc_macro2::TokenStream;
 use syn::{Expr, Stmt};
 
+use super::item::async_move;
 use super::rewrite::Body;
 use super::{Writer, body};
 use crate::input::function::{Function, Home};
 use crate::input::options::Mode;
 use crate::names::code;
-use crate::syntax::{last_name, names_in};
+use crate::syntax::last_name;
 
 pub fn is_checked(function: &Function) -> bool {
     !function.is_const() && !function.options.local
-}
-
-fn uses_closure(Writer { function, plan, .. }: Writer) -> bool {
-    // Only the function's own result can give a closure the signature of an `impl Fn`.
-    let returns_closure = function.returns_impl_trait()
-        && names_in(&function.sig.output).iter().any(|name| name.contains("Fn"));
-    function.pinning_attribute().is_none() && !returns_closure && !plan.returns_own_opaque
 }
 
 /// What the slow path is told about the function.
@@ -40,23 +34,22 @@ pub fn checked(w: Writer, mut body: Body) -> TokenStream {
         return body::block(w, body, &values, TokenStream::new());
     }
     if function.is_async() {
+        let start = async_move(body.block.brace_token);
         let block = body::block(w, body, &values, capture_self);
-        let future = if plan.is_boxed {
-            code!(#rt::boxed(async move #block))
-        } else {
-            code!(async move #block)
-        };
+        let future =
+            if plan.is_boxed { code!(#rt::boxed(#start #block)) } else { code!(#start #block) };
         return code!(#rt::Checked::new(#grower, #future).await);
     }
     check_returned_future(w, &mut body);
-    if !uses_closure(w) {
+    if function.needs_own_frame() || plan.returns_own_opaque {
         return in_place(w, body::block(w, body, &values, TokenStream::new()));
     }
     let output = w.output();
-    let block = body::block(w, body, &values, capture_self);
+    let block = body::block(w, body, &values, code!(let __tco_once = __tco_once; #capture_self));
     // The `if` stands here and not in the runtime, where it would be one function on every cycle.
     code! {
-        let __tco_body = #rt::once(move || -> #output #block);
+        let __tco_once = #rt::Once {};
+        let __tco_body = move || -> #output #block;
         #[allow(unreachable_code)]
         if #rt::has_room() { __tco_body() } else { #rt::with_room(__tco_body, #grower) }
     }

@@ -4,8 +4,10 @@
 //! a type of its own, so each has an *exit* of its own.
 
 use proc_macro2::{Ident, TokenStream};
+use syn::token::Brace;
 
 use super::Writer;
+use super::item::{async_move, in_braces};
 use crate::names::{self, code};
 
 /// Blocks for so many calls can nest without exhausting the compiler's own stack.
@@ -66,7 +68,7 @@ impl Exits {
     }
 
     /// Puts the blocks around `inner`, and after each the statement that makes its call.
-    pub fn surround(&self, w: Writer, mut inner: TokenStream) -> TokenStream {
+    pub fn surround(&self, w: Writer, braces: Brace, mut inner: TokenStream) -> TokenStream {
         let rt = w.rt;
         let waiting: Vec<_> = (0..self.exits.len()).filter(|&number| self.waits(number)).collect();
         let make_if_waiting = |&number: &usize| {
@@ -100,18 +102,23 @@ impl Exits {
         // A hidden `return` needs a function that returns the user's type, and only an async block
         // can also be left without a value. Inlined, it keeps its variables in registers.
         let (calls, capture_self) = (waiting.iter().map(make_if_waiting), w.capture_self());
+        let start = async_move(braces);
+        let block = in_braces(
+            braces,
+            code! {
+                #capture_self
+                #[allow(unreachable_code)]
+                if false { return __tco_returns.any(); }
+                #inner
+                #[allow(unreachable_code)]
+                match #rt::pending::<#rt::Infallible>().await {}
+            },
+        );
         code! {
             #declare
             {
                 #borrow
-                let __tco_body = #rt::pin!(#rt::identity(#[inline(always)] async move {
-                    #capture_self
-                    #[allow(unreachable_code)]
-                    if false { return __tco_returns.any(); }
-                    #inner
-                    #[allow(unreachable_code)]
-                    match #rt::pending::<#rt::Infallible>().await {}
-                }));
+                let __tco_body = #rt::pin!(#rt::identity(#[inline(always)] #start #block));
                 let __tco_context = &mut #rt::Context::from_waker(#rt::Waker::noop());
                 #[allow(unreachable_code)]
                 if let #rt::Poll::Ready(__tco_value) = #rt::Future::poll(__tco_body, __tco_context) {

@@ -64,6 +64,11 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
     code!(#(#attrs)* #vis #sig #block #hidden #(const #is_free: () = ();)*)
 }
 
+/// What starts an async block in the user's `braces`. Coverage passes over one that a macro starts.
+pub fn async_move(braces: Brace) -> TokenStream {
+    quote::quote_spanned!(braces.span.open()=> async move)
+}
+
 pub fn in_braces(braces: Brace, statements: TokenStream) -> TokenStream {
     let mut block = TokenStream::new();
     braces.surround(&mut block, |inner| inner.extend(statements));
@@ -204,11 +209,12 @@ fn heap_body(w: Writer, body: Body) -> TokenStream {
     let is_used = super::dead(rt, w.name_own(&w.values()));
     let capture_self = w.capture_self();
     let prelude = code!(#capture_self let __tco_frames = unsafe { #rt::Frames::current() }.await;);
+    let start = async_move(body.block.brace_token);
     let block = super::body::block(w, body, &w.values(), prelude);
     code! {
         #attrs #vis #sig {
             #is_used
-            let __tco_body = async move #block;
+            let __tco_body = #start #block;
             {
                 fn resume<F: #rt::Future>(body: #rt::Pin<&mut F>, context: &mut #rt::Context<'_>) -> #rt::Poll<F::Output> {
                     #rt::Future::poll(body, context)

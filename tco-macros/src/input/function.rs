@@ -243,6 +243,13 @@ impl Function {
         written.or(indexes.then_some("track_caller"))
     }
 
+    /// Whether its body cannot move into a closure. Only a function's own result gives an `impl Fn` its signature.
+    pub fn needs_own_frame(&self) -> bool {
+        let returns_closure = self.returns_impl_trait()
+            && names_in(&self.sig.output).iter().any(|name| name.contains("Fn"));
+        returns_closure || self.pinning_attribute().is_some()
+    }
+
     /// Why it can eliminate only its calls to itself, as a phrase that names this kind of function.
     pub fn twin_obstacle(&self) -> Option<String> {
         let attribute = self.has_attribute("target_feature").then_some("target_feature");
@@ -289,9 +296,8 @@ pub fn without_lifetimes(mut ty: Type) -> Type {
     ty
 }
 
-/// Whether a function shows that it is in an impl: by `self`, `Self` or the impl's lifetime. One that
-/// `only_grows` has no hidden item to fail there, so an undeclared `T` counts too.
-pub fn shows_an_impl(sig: &Signature, body: &Block, only_grows: bool) -> bool {
+/// Whether a function shows that it is in an impl: by `self`, `Self` or the impl's lifetime.
+pub fn shows_an_impl(sig: &Signature, body: &Block) -> bool {
     #[derive(Default)]
     struct Signs {
         has_self: bool,
@@ -327,5 +333,5 @@ pub fn shows_an_impl(sig: &Signature, body: &Block, only_grows: bool) -> bool {
         return true;
     }
     signs.visit_block(body);
-    signs.has_self || only_grows && mentions(sig, "T") && !mentions(&sig.generics, "T")
+    signs.has_self
 }

@@ -10,7 +10,7 @@ use syn::{
 };
 
 use super::function::{Function, Home, Owner, shows_an_impl};
-use super::options::{Mode, Options, may_change_item};
+use super::options::{Options, may_change_item};
 use crate::syntax::{any_token, is_punct, mentions, name_of};
 
 #[derive(Default)]
@@ -137,9 +137,7 @@ impl<'a> Walk<'a, '_> {
                     };
                     let ItemFn { attrs, vis, sig, block, .. } = function;
                     let home = match is_root {
-                        true if shows_an_impl(&sig, &block, options.mode == Mode::Grow) => {
-                            Home::UnseenImpl
-                        }
+                        true if shows_an_impl(&sig, &block) => Home::UnseenImpl,
                         true => Home::Unknown,
                         false => Home::Module,
                     };

@@ -12,6 +12,11 @@ use crate::syntax::{is_punct, regroup};
 /// Takes the delimiters off each fragment that is a block, an `if` or the like. The compiler lets
 /// one end a statement with no `;`, and `syn` would read on.
 pub fn open_blocks(stream: TokenStream) -> TokenStream {
+    opened(stream.clone()).unwrap_or(stream)
+}
+
+/// `None` if nothing changes, since a group that is made anew forgets where each delimiter is.
+fn opened(stream: TokenStream) -> Option<TokenStream> {
     let tokens: Vec<_> = stream.into_iter().collect();
     let open = |(at, token): (usize, &TokenTree)| {
         let is_macro_input = match &tokens[..at] {
@@ -19,20 +24,20 @@ pub fn open_blocks(stream: TokenStream) -> TokenStream {
             [.., TokenTree::Ident(_), bang] => is_punct(Some(bang), '!'),
             _ => false,
         };
-        match token {
-            TokenTree::Group(group) if !is_macro_input => {
-                let inner = open_blocks(group.stream());
-                let is_block = group.delimiter() == Delimiter::None
-                    && syn::parse2(inner.clone()).is_ok_and(|expr| ends_statement(&expr));
-                if is_block {
-                    return inner;
-                }
-                TokenTree::from(regroup(group, inner)).into()
-            }
-            _ => TokenStream::from(token.clone()),
+        let TokenTree::Group(group) = token else { return None };
+        let inner = if is_macro_input { return None } else { opened(group.stream()) };
+        let contents = || inner.clone().unwrap_or_else(|| group.stream());
+        if group.delimiter() == Delimiter::None
+            && syn::parse2(contents()).is_ok_and(|expr| ends_statement(&expr))
+        {
+            return Some(contents());
         }
+        Some(TokenTree::from(regroup(group, inner?)).into())
     };
-    tokens.iter().enumerate().map(open).collect()
+    let changes: Vec<_> = tokens.iter().enumerate().map(open).collect();
+    let is_changed = changes.iter().any(Option::is_some);
+    let keep = |(change, token): (Option<_>, TokenTree)| change.unwrap_or_else(|| token.into());
+    is_changed.then(|| changes.into_iter().zip(tokens).map(keep).collect())
 }
 
 fn ends_statement(expr: &Expr) -> bool {

@@ -89,6 +89,8 @@ pub struct Call {
     /// How many calls that may be copied hold it in their operands.
     pub depth: usize,
     pub parentheses: Span,
+    /// Each of the two.
+    pub delimiters: [Span; 2],
 }
 
 impl Call {
@@ -96,7 +98,7 @@ impl Call {
     pub fn of(expr: &Expr) -> Option<Call> {
         let (form, ident, generics, receiver, arguments, parentheses) = match expr {
             Expr::Call(call) => {
-                let parentheses = call.paren_token.span.join();
+                let parentheses = call.paren_token.span;
                 let (form, ident, generics) = match bare(&call.func) {
                     Expr::Path(path) => {
                         let last = path.path.segments.last()?;
@@ -104,7 +106,7 @@ impl Call {
                             (!last.arguments.is_none()).then(|| text_of(&last.arguments));
                         (Form::Path(path.clone()), last.ident.clone(), generics)
                     }
-                    _ => (Form::Value, Ident::new("_", parentheses), None),
+                    _ => (Form::Value, Ident::new("_", parentheses.join()), None),
                 };
                 (form, ident, generics, None, &call.args, parentheses)
             }
@@ -112,7 +114,7 @@ impl Call {
                 let is_on_self = variable_in(&call.receiver).is_some_and(|name| name == "self");
                 let form = if is_on_self { Form::OnSelf } else { Form::Method };
                 let (generics, parentheses) =
-                    (call.turbofish.as_ref().map(text_of), call.paren_token.span.join());
+                    (call.turbofish.as_ref().map(text_of), call.paren_token.span);
                 (
                     form,
                     call.method.clone(),
@@ -147,7 +149,8 @@ impl Call {
             form,
             ident,
             generics,
-            parentheses,
+            parentheses: parentheses.join(),
+            delimiters: [parentheses.open(), parentheses.close()],
         })
     }
 

@@ -40,11 +40,8 @@ pub const fn inside<T>(held: &ManuallyDrop<T>) -> &T {
     unsafe { &*core::ptr::from_ref(held).cast() }
 }
 
-/// Makes a closure `FnOnce`, so that its result may borrow from what it was lent.
-#[inline(always)]
-pub fn once<R, F: FnOnce() -> R>(body: F) -> F {
-    body
-}
+/// A closure that consumes this is `FnOnce`, so that its result may borrow from what it was lent.
+pub struct Once {}
 
 /// Stands for the call of an `unsafe fn` that has become a loop, which still needs the user's `unsafe`.
 ///

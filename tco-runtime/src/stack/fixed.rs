@@ -32,8 +32,9 @@ pub fn with_room(_: &Grower, _: usize, body: &mut dyn FnMut()) {
     body();
 }
 
-pub fn with_stack(_: usize, body: &mut dyn FnMut()) {
+pub fn with_stack(_: usize, body: &mut dyn FnMut()) -> bool {
     body();
+    true
 }
 
 pub fn remaining() -> Option<usize> {

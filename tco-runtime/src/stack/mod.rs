@@ -25,11 +25,13 @@ macro_rules! platform {
     };
 }
 
-// `Cargo.toml` has the same targets. Those left out here cannot map memory with a guard page.
+// `Cargo.toml` has the same targets. The first systems left out cannot map memory with a guard page.
+// `corosensei` does not assemble for Cygwin, and Fuchsia has a shadow call stack, which does not grow.
 platform!(all(
     feature = "std",
     not(any(miri, tco_portable)),
     not(any(target_os = "espidf", target_os = "horizon", target_os = "nuttx", target_os = "vita")),
+    not(any(target_os = "cygwin", target_os = "fuchsia")),
     any(
         all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
         all(
@@ -105,17 +107,19 @@ pub fn grow<R>(body: impl FnOnce() -> R) -> R {
 ///
 /// # Errors
 ///
-/// If the stack is used up, or if that much address space cannot be mapped.
+/// If the stack is used up, even if a `catch_unwind` in `body` stopped the unwind, or if that much address space cannot be mapped.
 pub fn with_stack<R>(bytes: usize, body: impl FnOnce() -> R) -> Result<R, StackExhausted> {
     let (mut body, mut result) = (Some(body), None);
-    platform::with_stack(bytes, &mut || result = body.take().map(|body| body()));
-    result.ok_or(StackExhausted)
+    let was_enough = platform::with_stack(bytes, &mut || result = body.take().map(|body| body()));
+    result.filter(|_| was_enough).ok_or(StackExhausted)
 }
 
-/// The bytes left before the limit of [`with_stack`], or else the one on runaway recursion.
+/// The bytes that the caller may still use: what is left of this stack, or before the limit of
+/// [`with_stack`] or on runaway recursion if that is less.
 ///
-/// With it an interpreter raises its own error in place, with no unwind. It is `None` where the
-/// stack [cannot grow](STACK_GROWS).
+/// With it an interpreter raises its own error in place, with no unwind and no attribute. In an annotated
+/// function it stays large until a limit is near. It is `None` where the stack [cannot grow](STACK_GROWS), and
+/// on a stack that another library has switched to.
 ///
 /// ```
 /// #[tco::tco(grow)]

@@ -72,23 +72,9 @@ fn checked<R>(body: impl FnOnce() -> R) -> R {
 impl<T> Drop for Nested<T> {
     #[inline]
     fn drop(&mut self) {
-        // If no segment can be mapped, unwinding would free a pinned value without dropping it.
-        let abort = AbortOnDrop;
-        let drop_value = || {
-            core::mem::forget(abort);
-            // SAFETY: this is the value's last use. It is dropped in place, as pinning requires.
-            unsafe { ManuallyDrop::drop(&mut self.0) }
-        };
-        platform::without_limit(|| checked(drop_value));
-    }
-}
-
-struct AbortOnDrop;
-
-impl Drop for AbortOnDrop {
-    fn drop(&mut self) {
-        // It is dropped only by unwinding, where a second panic aborts.
-        panic!("no stack is left to drop a `tco::Nested`");
+        // SAFETY: this is the value's last use. It is dropped in place, as pinning requires, and
+        // the check cannot unwind inside a destructor.
+        platform::without_limit(|| checked(|| unsafe { ManuallyDrop::drop(&mut self.0) }));
     }
 }
 

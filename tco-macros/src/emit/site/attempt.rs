@@ -55,6 +55,8 @@ impl SiteWriter<'_> {
         };
         let (witnesses, tests) = (self.witnesses(), self.tests(Some(code!(__tco_gate))));
         let problem = site.refusals.iter().find(|(doubt, _)| *doubt == Doubt::NoAttemptFits);
+        // Coverage counts the call's tokens where it is ordinary. These count its lines here.
+        let counted = self.call.delimiters.map(|span| syn::LitInt::new("0", span));
         let otherwise = problem.map(|(_, problem)| {
             dead(rt, refuse_if(rt, code!(__tco_gate.negated()), span, problem))
         });
@@ -65,6 +67,7 @@ impl SiteWriter<'_> {
                 let __tco_gate = #rt::Gate::NEW;
                 if #is_open {
                     __tco_gate.pass();
+                    #(let __tco_counted = #counted;)*
                     #witnesses
                     #evaluate
                     #ask

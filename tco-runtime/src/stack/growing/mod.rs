@@ -2,16 +2,23 @@
 
 mod bounds;
 mod segment;
+mod spare;
+#[cfg(all(unix, any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(feature = "sanitizer")))]
+mod switch;
+#[cfg(not(all(unix, any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(feature = "sanitizer"))))]
+use corosensei as switch;
 mod window;
 
 use core::cell::Cell;
 use std::boxed::Box;
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use self::segment::Segment;
 use self::window::{Growth, RUNAWAY_LIMIT};
 pub use self::window::{fail_next_check, has_room};
 use super::grower::{Grower, Limit};
+use crate::stack_pointer::stack_address;
 
 pub const GROWS: bool = true;
 
@@ -30,8 +37,8 @@ std::thread_local! {
     static IS_IN_DESTRUCTOR: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The payload that unwinds to `with_stack`.
-struct Exhausted;
+/// The payload that unwinds to `with_stack`. Whoever else catches it can print it.
+const EXHAUSTED: &str = "the stack of `tco::with_stack` is exhausted";
 
 /// The full check, which also learns which stack this is.
 #[cold]
@@ -66,12 +73,29 @@ pub fn with_room(grower: &Grower, checked_at: usize, body: &mut dyn FnMut()) {
         (Growth::UpTo(left), _) if left >= charge => left - charge,
         _ if is_exempt() => usize::MAX,
         (Growth::UpTo(_), _) => run_away(grower.name),
-        (Growth::Fixed, _) => exhaust(grower.name),
+        (Growth::Fixed { is_exhausted }, _) => {
+            // SAFETY: this runs on the stack that the flag belongs to.
+            unsafe { (*is_exhausted).set(true) };
+            exhaust(grower.name)
+        }
     };
-    match Segment::spare_or_new() {
-        Ok(segment) => segment.visit(Growth::UpTo(left), body),
-        Err(error) => panic!("`{}` needs more stack, which cannot be mapped: {error}", grower.name),
+    match spare::take().map_or_else(|| Segment::new(segment::ROOM), Ok) {
+        Ok(mut segment) => {
+            segment.visit(Growth::UpTo(left), body);
+            spare::keep(segment);
+        }
+        Err(error) => cannot_map(grower.name, &error, grower.limit == Limit::None || is_exempt()),
     }
+}
+
+/// A drop must not unwind: it would free a pinned value that it has not dropped.
+#[track_caller]
+fn cannot_map(name: &str, error: &std::io::Error, is_in_drop: bool) -> ! {
+    if is_in_drop {
+        _ = writeln!(std::io::stderr(), "`{name}` needs more stack for a drop, and no memory is left");
+        std::process::abort();
+    }
+    panic!("`{name}` needs more stack, which cannot be mapped: {error}")
 }
 
 #[track_caller]
@@ -92,28 +116,29 @@ fn exhaust(name: &str) -> ! {
              way back; test `tco::remaining_stack()` first"
         );
     }
-    resume_unwind(Box::new(Exhausted))
+    resume_unwind(Box::new(EXHAUSTED))
 }
 
-/// `body` does not finish if the stack is exhausted or cannot be mapped.
-pub fn with_stack(bytes: usize, body: &mut dyn FnMut()) {
-    let Ok(segment) = Segment::new(bytes) else { return };
+/// Returns whether the stack was enough. A `catch_unwind` in `body` cannot hide that it was not.
+pub fn with_stack(bytes: usize, body: &mut dyn FnMut()) -> bool {
+    let Ok(mut segment) = Segment::new(bytes) else { return false };
+    let is_exhausted = Cell::new(false);
+    let growth = Growth::Fixed { is_exhausted: &is_exhausted };
     // A destructor that asks for a limit gets it.
     let was_in_destructor = IS_IN_DESTRUCTOR.replace(false);
-    let outcome = catch_unwind(AssertUnwindSafe(|| segment.visit(Growth::Fixed, body)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| segment.visit(growth, body)));
     IS_IN_DESTRUCTOR.set(was_in_destructor);
     match outcome {
-        Err(payload) if !payload.is::<Exhausted>() => resume_unwind(payload),
-        _ => {}
+        Err(payload) if !is_exhausted.get() || payload.downcast_ref() != Some(&EXHAUSTED) => resume_unwind(payload),
+        _ => !is_exhausted.get(),
     }
 }
 
 pub fn remaining() -> Option<usize> {
-    Some(match window::locate() {
-        Some(stack) => match stack.growth {
-            Growth::UpTo(left) => stack.room().saturating_add(left),
-            Growth::Fixed => stack.room(),
-        },
-        None => window::last_allowance(),
-    })
+    let stack = window::locate()?;
+    let before_limit = match stack.growth {
+        Growth::UpTo(left) => stack.room().saturating_add(left),
+        Growth::Fixed { .. } => stack.room(),
+    };
+    Some(before_limit.min(stack_address().saturating_sub(stack.bottom)))
 }

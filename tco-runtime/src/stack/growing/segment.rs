@@ -1,20 +1,15 @@
 //! Segments: stacks that are mapped when a call needs one, and unmapped when it returns.
 
-use core::cell::Cell;
 use std::io;
 
 use corosensei::stack::{DefaultStack, Stack};
 
+use super::switch::on_stack;
 use super::window::{self, Extent, Growth, InUse, RESERVE};
 
 /// What calls may use of a segment. Mapping one costs little beside touching its pages, so one size
-/// serves every depth, and the spare is never large.
+/// serves every depth.
 pub const ROOM: usize = 4 << 20;
-
-std::thread_local! {
-    /// The segment that was left last, so that a loop at a segment's edge maps no memory.
-    static SPARE: Cell<Option<Segment>> = const { Cell::new(None) };
-}
 
 pub struct Segment {
     memory: DefaultStack,
@@ -28,26 +23,29 @@ impl Segment {
         Ok(Segment { memory: DefaultStack::new(size)?, room })
     }
 
-    pub fn spare_or_new() -> io::Result<Self> {
-        // While the thread ends, the spare may be gone already.
-        SPARE.try_with(Cell::take).ok().flatten().map_or_else(|| Segment::new(ROOM), Ok)
+    /// Gives the pages back and keeps the addresses, where the system can.
+    pub fn release_pages(&mut self) -> bool {
+        #[cfg(any(target_os = "linux", target_os = "android"))]
+        {
+            let (start, end) = (self.memory.limit().get(), self.memory.base().get());
+            // SAFETY: the mapping is this segment's own, and nothing runs on it.
+            unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) == 0 }
+        }
+        #[cfg(not(any(target_os = "linux", target_os = "android")))]
+        false
     }
 
     /// Runs `body` on this segment.
-    pub fn visit(mut self, growth: Growth, body: &mut dyn FnMut()) {
-        let (bottom, top) = (self.memory.limit().get(), self.memory.base().get());
-        let inner = Extent { bottom, low: top - self.room, top, growth };
-        let visit = Visit { outer: window::make_current(inner) };
-        corosensei::on_stack(&mut self.memory, || {
+    pub fn visit(&mut self, growth: Growth, body: &mut dyn FnMut()) {
+        let top = self.memory.base().get();
+        let inner = Extent { bottom: top - self.room - RESERVE, low: top - self.room, top, growth };
+        let _visit = Visit { outer: window::make_current(inner) };
+        on_stack(&mut self.memory, || {
             // This may allocate, so it waits until there is room.
             let in_use = InUse::new(inner);
             body();
             in_use.end();
         });
-        drop(visit);
-        if growth != Growth::Fixed {
-            let _ = SPARE.try_with(|spare| spare.set(Some(self)));
-        }
     }
 }
 

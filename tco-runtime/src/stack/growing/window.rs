@@ -9,15 +9,16 @@ use crate::stack_pointer::stack_address;
 /// How far the stack may grow beyond the thread's own.
 pub const RUNAWAY_LIMIT: usize = 1 << 30;
 
-/// What code may use below the last check on a segment.
-pub const RESERVE: usize = 1 << 20;
+/// What code may use below the last check on a segment: as much as a main thread has, where addresses
+/// are plentiful. A thread leaves its own stack with no more than this left, so it never loses by that.
+pub const RESERVE: usize = if usize::BITS >= 64 { 8 << 20 } else { 1 << 20 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Growth {
     /// Further segments may add this many bytes.
     UpTo(usize),
-    /// The stack of `with_stack`.
-    Fixed,
+    /// The stack of `with_stack`, whose flag this is. That outlives all code on the stack.
+    Fixed { is_exhausted: *const Cell<bool> },
 }
 
 /// A thread's own stack or a segment. From `low` down to `bottom` is the reserve, for code that
@@ -136,15 +137,15 @@ pub fn locate() -> Option<Extent> {
 pub fn last_allowance() -> usize {
     match CURRENT.get().growth {
         Growth::UpTo(left) => left,
-        Growth::Fixed => RUNAWAY_LIMIT,
+        Growth::Fixed { .. } => RUNAWAY_LIMIT,
     }
 }
 
 fn thread_stack() -> Extent {
     let stack = THREAD.get().unwrap_or_else(|| {
         let Some((bottom, size)) = bounds::of_this_thread() else { return Extent::UNKNOWN };
-        // With `ulimit -s unlimited`, half of the stack is more than all memory.
-        let (top, room) = (bottom + size, (size / 2).min(RUNAWAY_LIMIT));
+        // With `ulimit -s unlimited`, the stack is larger than all memory.
+        let (top, room) = (bottom + size, (size - RESERVE.min(size / 2)).min(RUNAWAY_LIMIT));
         Extent { bottom, low: top - room, top, ..Extent::UNKNOWN }
     });
     THREAD.set(Some(stack));
