@@ -49,6 +49,7 @@ pub(super) fn accept(w: Writer, exits: &mut Exits) -> TokenStream {
         let __tco_has_tail = 0;
         #infer
         #(#refusals)*
+        #[allow(unused_macros)]
         macro_rules! compile_error {
             (concat!(#MISPLACED, stringify!($($call:tt)*))) => {{
                 let _: #rt::u8 = __tco_has_tail;
