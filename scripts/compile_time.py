@@ -30,17 +30,6 @@ def arms(count: int, mark: str) -> str:
     )
 
 
-def nested(count: int, mark: str) -> str:
-    """Each tail call holds the next in an argument. The depth is a tenth of `count`."""
-    call = "n"
-    for level in range(count // 10):
-        call = f"back(if n > {level} {{ return {call} }} else {{ n }})"
-    return (
-        f"{mark} pub fn pick(n: u32) -> u32 {{ {call} }}\n"
-        f"{mark} fn back(n: u32) -> u32 {{ pick(n) }}"
-    )
-
-
 def seconds(crate: Path, source: str) -> float:
     (crate / "lib.rs").write_text(source)
     start = time.perf_counter()
@@ -53,7 +42,7 @@ def seconds(crate: Path, source: str) -> float:
 
 
 def main() -> None:
-    shapes: list[Callable[[int, str], str]] = [one_by_one, group, arms, nested]
+    shapes: list[Callable[[int, str], str]] = [one_by_one, group, arms]
     with tempfile.TemporaryDirectory() as directory:
         crate = Path(directory)
         (crate / "Cargo.toml").write_text(

@@ -3,4 +3,3 @@
 common!(#[cfg(true)] #[cfg(true)] become);
 scanner!(#[cfg(true)] #[cfg(true)] become);
 instructions!(threaded #[cfg(true)] #[cfg(true)] Pointer, pointer, become);
-objects!(#[cfg(true)] become);

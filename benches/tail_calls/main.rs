@@ -23,8 +23,6 @@ mod by_tco {
 }
 
 mod by_tco_group {
-    pub use crate::by_tco::objects;
-
     common!(#[tco::tco] #[cfg(all())]);
     scanner!(#[tco::tco] #[cfg(all())]);
     instructions!(threaded #[tco::tco] #[cfg(all())] tco::Handler<Pointer>, tco::handler, tco::tail!);
@@ -67,7 +65,11 @@ compare!(lexer: lexer [by_tailcall], text = input::text(' ', '\n'), |run| run(&t
 compare!(match_vm: match_vm [by_tailcall], pc = 0, |run| run(&mut Vm::new(), pc, 1));
 compare!(threaded_vm: vm [by_tco_pointers], code = machine::program(), |run| run(&code).unwrap());
 compare!(scanner: scanner [], text = input::text('=', ';'), |run| run(&text, 0));
-compare!(objects: objects [], n = 100_000, |run| run(n, 1));
+// `become` cannot change the type of `self`.
+mod objects {
+    use super::*;
+    compare!(@each objects, n = 100_000, |run| run(n, 1); by_loop by_tco);
+}
 compare!(entry: ping_pong [by_tailcall], calls = 40_000, |run| (0..calls).map(|n| run(n % 4, n)).sum::<u64>());
 
 fn main() {

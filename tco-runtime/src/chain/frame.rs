@@ -68,7 +68,7 @@ impl Link {
     /// Whether a call may run on the spot. Where the stack pointer cannot be read, none may.
     #[inline(always)]
     pub(crate) fn has_headroom(self) -> bool {
-        IS_EXACT && stack_address() > self.limit.get().addr()
+        IS_EXACT && stack_address() > self.limit.address()
     }
 
     /// Leaves `call` for the trampoline to run once the stack has unwound.
@@ -77,7 +77,7 @@ impl Link {
     /// As for [`Descriptor::run`].
     pub(crate) unsafe fn defer<R, D: Descriptor>(self, call: D) {
         let frame = self.frame::<R>();
-        let has_slot = self.limit.get().addr() % 2 == 1;
+        let has_slot = self.limit.address() % 2 == 1;
         // SAFETY: the frame is live and was made for `R`.
         if !has_slot || unsafe { (*frame).capacity.assume_init() } < size_of::<D>() {
             // Each such step adds more than `SLACK` to the capacity, so a chain takes few of them.

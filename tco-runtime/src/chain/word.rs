@@ -43,6 +43,12 @@ mod carrier {
         let address = moved!(bits, "movq {}, {}" reg xmm_reg, "fmov {}, {:d}" reg vreg);
         core::ptr::with_exposed_provenance(address)
     }
+
+    /// With no pointer there is no need for assembly, which the optimiser would not move out of a loop.
+    #[inline(always)]
+    pub fn address(bits: Bits) -> usize {
+        bits.to_bits() as usize
+    }
 }
 
 #[cfg(not(all(
@@ -56,6 +62,11 @@ mod carrier {
 mod carrier {
     pub use core::convert::{identity as pack, identity as unpack};
     pub type Bits = *const ();
+
+    #[inline(always)]
+    pub fn address(bits: Bits) -> usize {
+        bits.addr()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,5 +82,10 @@ impl Word {
     #[inline(always)]
     pub fn get(self) -> *const () {
         carrier::unpack(self.0)
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        carrier::address(self.0)
     }
 }
