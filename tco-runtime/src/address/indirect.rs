@@ -21,6 +21,7 @@ struct Route {
     /// Null if it must be looked up.
     twin: Code,
     /// Whether there is almost always a twin, so that a look-up need not be inline.
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     expects_twin: bool,
     /// Whether the entry is only what `Self::m` finds, for a call in method syntax.
     is_method: bool,

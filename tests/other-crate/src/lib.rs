@@ -73,8 +73,8 @@ pub fn restart_in_a_macro(countdown: &mut Countdown) -> Option<u32> {
 pub const TICK: jumps::Handler<fn(&mut Countdown, u32) -> Option<u32>> =
     jumps::handler!(<Countdown>::tick);
 
-/// What does need `std` or `alloc`. `.ci/run` checks that the errors say so.
-#[cfg(expect_errors)]
+/// What does need `std` or `alloc`. `.ci/steps/no-std` checks that the errors say so.
+#[cfg(needs_std)]
 pub mod unavailable {
     #[jumps::tco(crate = jumps)]
     pub fn through(step: fn() -> u32) -> u32 {
@@ -82,7 +82,7 @@ pub mod unavailable {
     }
 }
 
-#[cfg(expect_errors)]
+#[cfg(needs_alloc)]
 #[tco(deep, crate = jumps)]
 pub fn sum(n: u32) -> u32 {
     if n == 0 {
