@@ -6,7 +6,7 @@
 //! | `address` | Finds the twin of a callee that is known only by its address |
 //! | `site` | Answers a call site's questions at compile time |
 //! | `stack` | Grows the stack |
-//! | `heap` | Keeps the frames of `deep` where the stack cannot grow |
+//! | `heap` | Keeps the frames of `async fn`s, and those of `deep` where the stack cannot grow |
 //! | `trampoline` | The public `Trampoline` type, which generated code does not use |
 #![no_std]
 
@@ -38,12 +38,13 @@ pub mod __private {
     pub use core::convert::{Infallible, identity};
     pub use core::future::{Future, pending};
     pub use core::iter::{IntoIterator, Iterator};
-    pub use core::marker::{PhantomData, Sized};
+    pub use core::marker::{PhantomData, Send, Sized};
     pub use core::mem::{ManuallyDrop, needs_drop};
     pub use core::option::Option::{self, None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::primitive::{bool, u8, u16, u64};
     pub use core::ptr::read;
+    pub use core::result::Result::{Err, Ok};
     pub use core::task::{Context, Poll, Waker};
 
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
@@ -55,7 +56,7 @@ pub mod __private {
     pub use crate::chain::call::{Call, Direct, Kind, Packed, Unsafe};
     pub use crate::chain::cx::{Cx, Done, Lent, lend, stray_await};
     #[cfg(feature = "alloc")]
-    pub use crate::heap::{Frames, HeapBody, run_on_heap};
+    pub use crate::heap::{Awaited, AwaitedInTail, Body, Foreign, ForeignInTail, Frames, Lazy, Recursive, run_on_heap};
     pub use crate::site::alive::{DeclaredByAMacro, LentToTheCallee, hold};
     pub use crate::site::gate::{Bool, Closed, Constant, Gate, Open};
     pub use crate::site::identity::is_this_method;

@@ -1,7 +1,6 @@
 //! The check of the stack, in a function whose body stays in it. Any other entry checks in `enter`.
 
 use proc_macro2::TokenStream;
-use syn::{Expr, Stmt};
 
 use super::item::async_move;
 use super::rewrite::Body;
@@ -9,7 +8,6 @@ use super::{Writer, body};
 use crate::input::function::{Function, Home};
 use crate::input::options::Mode;
 use crate::names::code;
-use crate::syntax::last_name;
 
 pub fn is_checked(function: &Function) -> bool {
     !function.is_const() && !function.options.local
@@ -27,7 +25,7 @@ pub fn grower(w: Writer) -> TokenStream {
 }
 
 /// The statements of a function that checks the stack, and then runs `body`.
-pub fn checked(w: Writer, mut body: Body) -> TokenStream {
+pub fn checked(w: Writer, body: Body) -> TokenStream {
     let (Writer { rt, function, plan, .. }, values, grower) = (w, w.values(), grower(w));
     let capture_self = w.capture_self().unwrap_or_default();
     if !is_checked(function) {
@@ -40,7 +38,6 @@ pub fn checked(w: Writer, mut body: Body) -> TokenStream {
             if plan.is_boxed { code!(#rt::boxed(#start #block)) } else { code!(#start #block) };
         return code!(#rt::Checked::new(#grower, #future).await);
     }
-    check_returned_future(w, &mut body);
     if function.needs_own_frame() || plan.returns_own_opaque {
         return in_place(w, body::block(w, body, &values, TokenStream::new()));
     }
@@ -91,12 +88,3 @@ fn in_place(w: Writer, block: TokenStream) -> TokenStream {
     }
 }
 
-/// Checks the block in a body that ends in `Box::pin(async { .. })`, as `async_trait` writes it.
-fn check_returned_future(w: Writer, body: &mut Body) {
-    let Some(Stmt::Expr(Expr::Call(pin), None)) = body.block.stmts.last_mut() else { return };
-    let is_pin = matches!(&*pin.func, Expr::Path(path) if last_name(&path.path) == "pin");
-    if let Some(future @ Expr::Async(_)) = pin.args.first_mut().filter(|_| is_pin) {
-        let (rt, grower) = (w.rt, grower(w));
-        *future = Expr::Verbatim(code!(#rt::Checked::new(#grower, #future)));
-    }
-}

@@ -4,12 +4,15 @@ use proc_macro2::TokenStream;
 use syn::token::Brace;
 
 use super::rewrite::Body;
-use super::{Writer, arity, check, traits};
+use super::{Writer, arity, check, heap, traits};
 use crate::input::function::{Home, is_attribute, without_lifetimes};
 use crate::names::{self, Hidden, code};
 
 pub fn function(w: Writer, body: Body) -> TokenStream {
     let Writer { rt, function, plan, .. } = w;
+    if function.has_async_frames() {
+        return heap::async_entry(w, body);
+    }
     let has_maker = plan.has_twin && function.has_place_for_maker();
     let body_moves = has_maker || plan.is_on_heap;
     let (braces, values, grower) = (body.block.brace_token, w.values(), check::grower(w));
@@ -25,7 +28,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
     let statements = match (&on_heap, plan.has_twin) {
         (None, false) => check::checked(w, body),
         (Some(on_heap), false) => {
-            hidden.extend(heap_body(w, body));
+            hidden.extend(heap::hidden_function(w, body));
             let body = w.forwarding(code!(#on_heap(#(#values),*)));
             code!(#rt::run_on_heap(#body))
         }
@@ -36,7 +39,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
             attrs.push(syn::parse_quote!(#[inline(never)]));
             let twin = match on_heap {
                 Some(on_heap) => {
-                    hidden.extend(heap_body(w, body));
+                    hidden.extend(heap::hidden_function(w, body));
                     twin_on_heap(w, on_heap)
                 }
                 None => twin(w, body),
@@ -200,27 +203,3 @@ fn marker(w: Writer, has_maker: bool) -> TokenStream {
     }
 }
 
-/// The body as a future, which `deep` keeps on the heap.
-fn heap_body(w: Writer, body: Body) -> TokenStream {
-    let (rt, attrs, vis, output) = (w.rt, w.hidden_attributes(), w.visibility(), w.output());
-    let output = code!(#rt::HeapBody<impl #rt::Future<Output = #output>>);
-    let sig = w.hidden_signature(w.hidden_name(Hidden::Heap), output, true);
-    // Calls to a heap frame pass by the entry, which must still count as used.
-    let is_used = super::dead(rt, w.name_own(&w.values()));
-    let capture_self = w.capture_self();
-    let prelude = code!(#capture_self let __tco_frames = unsafe { #rt::Frames::current() }.await;);
-    let start = async_move(body.block.brace_token);
-    let block = super::body::block(w, body, &w.values(), prelude);
-    code! {
-        #attrs #vis #sig {
-            #is_used
-            let __tco_body = #start #block;
-            {
-                fn resume<F: #rt::Future>(body: #rt::Pin<&mut F>, context: &mut #rt::Context<'_>) -> #rt::Poll<F::Output> {
-                    #rt::Future::poll(body, context)
-                }
-                unsafe { #rt::HeapBody::new(__tco_body, resume) }
-            }
-        }
-    }
-}

@@ -5,6 +5,7 @@ mod body;
 mod check;
 mod exits;
 pub mod handler;
+mod heap;
 pub mod in_macro;
 mod item;
 mod lookup;

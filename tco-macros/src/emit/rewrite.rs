@@ -9,7 +9,7 @@ use syn::{Block, Error, Expr, Item, Macro, Stmt};
 
 use super::exits::Exits;
 use super::site::{self, Shared};
-use super::{Writer, alive as alive_checks, in_macro};
+use super::{Writer, alive as alive_checks, check, in_macro};
 use crate::alive::{self, Demand, Findings};
 use crate::input::function::Function;
 use crate::input::options::is_tco;
@@ -59,13 +59,14 @@ pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>
     let mut rewriter = Rewriter {
         w,
         returns_by_break: is_twin && !exits.is_polled,
+        awaits_on_heap: function.has_async_frames(),
         calls,
         macro_arguments: survey.macro_arguments,
         shared: Shared { exits, alive: findings.sites, tested: HashSet::new() },
         errors,
     };
     rewriter.visit_block_mut(&mut block);
-    let on_heap = plan.is_on_heap.then(site::heap::local_macro);
+    let on_heap = (plan.is_on_heap && !function.is_async()).then(site::heap::local_macro);
     Body {
         block,
         is_as_written,
@@ -82,7 +83,8 @@ fn demand(function: &Function, call: &Call, site: &Site) -> Demand {
         || site.attempts.contains(&Attempt::Loop) && call.is_method();
     Demand {
         may_drop_early: call.is_marked() || function.options.drop_early,
-        moves_receiver: is_exact && function.owns_self(),
+        // A future that only borrows its receiver is refused by the borrow checker.
+        moves_receiver: is_exact && function.owns_self() || call.is_method() && matches!(site.route, Route::Awaited { .. }),
     }
 }
 
@@ -90,6 +92,8 @@ struct Rewriter<'a> {
     w: Writer<'a>,
     /// Whether `return` would leave a twin, which has another type.
     returns_by_break: bool,
+    /// Whether an `.await` here is one of the frame's own.
+    awaits_on_heap: bool,
     calls: HashMap<Key, (&'a Call, &'a Site)>,
     macro_arguments: HashMap<Key, MacroArguments>,
     shared: Shared,
@@ -99,15 +103,17 @@ struct Rewriter<'a> {
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let awaited = awaited_call(expr, true).and_then(|call| Key::of(call));
+        let is_direct = self.awaits_on_heap && awaited_call(expr, false).is_some();
         let awaited =
             awaited.filter(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
         let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
 
         let is_apart = matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
-        let outer = self.returns_by_break;
+        let (outer, was_on_heap) = (self.returns_by_break, self.awaits_on_heap);
         self.returns_by_break &= !is_apart;
+        self.awaits_on_heap &= !is_apart;
         visit_mut::visit_expr_mut(self, expr);
-        self.returns_by_break = outer;
+        (self.returns_by_break, self.awaits_on_heap) = (outer, was_on_heap);
 
         if let Some((call, site)) = found {
             *expr = Expr::Verbatim(site::write(
@@ -117,6 +123,12 @@ impl VisitMut for Rewriter<'_> {
                 replace(expr, Expr::PLACEHOLDER),
                 &mut self.shared,
             ));
+        } else if let (Expr::Await(awaited), true) = (&mut *expr, is_direct) {
+            *awaited.base = Expr::Verbatim(site::heap::on_own_stack(self.w.rt, &awaited.base));
+        } else if matches!(expr, Expr::Async(_)) && !self.w.function.is_async() && check::is_checked(self.w.function) {
+            // The block runs when it is polled, long after the function's own check.
+            let (rt, grower) = (self.w.rt, check::grower(self.w));
+            *expr = Expr::Verbatim(code!(#rt::Checked::new(#grower, #expr)));
         } else if let (Expr::Return(exit), true) = (&mut *expr, outer) {
             let (attrs, value) =
                 (&exit.attrs, exit.expr.as_ref().map_or(code!(()), |value| code!(#value)));
@@ -126,10 +138,13 @@ impl VisitMut for Rewriter<'_> {
         }
     }
 
+    /// An `.await` in a type would be in another body.
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+
     /// Only a call to a heap frame is rewritten among a macro's arguments.
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
         let arguments =
-            self.w.plan.is_on_heap.then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
+            (self.w.plan.is_on_heap && !self.w.function.is_async()).then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
         let (Some(Some(mut arguments)), before) = (arguments, self.calls.len()) else { return };
         arguments.iter_mut().for_each(|(argument, _)| self.visit_expr_mut(argument));
         if self.calls.len() < before {

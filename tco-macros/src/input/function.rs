@@ -8,7 +8,7 @@ use syn::{
     Safety, Signature, Type, Visibility, parse_quote,
 };
 
-use super::options::{Mode, Options};
+use super::options::{Mode, Options, Stack};
 use crate::syntax::{
     bare_type, has_punct, is_word, last_name, mentions, name_of, names_in, text_of,
 };
@@ -88,6 +88,18 @@ impl Function {
 
     pub fn is_async(&self) -> bool {
         self.sig.asyncness.is_some()
+    }
+
+    /// Whether it is an `async fn` whose signature can say that its body is a frame on the heap.
+    pub fn has_async_frames(&self) -> bool {
+        self.is_async()
+            && !self.options.local
+            && self.options.stack != Stack::Fixed
+            && !matches!(self.home, Home::Trait(_))
+            && !self.returns_impl_trait()
+            && self.sig.abi.is_none()
+            && self.pinning_attribute().is_none()
+            && !self.has_attribute("target_feature")
     }
 
     /// The trait that this is a method of, if that is known.
@@ -257,7 +269,7 @@ impl Function {
             (self.only_grows(), "under `grow`"),
             (self.options.local, "under `local`"),
             (self.is_const(), "a `const fn`"),
-            (self.is_async(), "an `async fn`"),
+            (self.is_async(), "an `async fn` with no frames of its own"),
             (self.sig.abi.is_some(), "an `extern fn`"),
             (self.returns_impl_trait(), "a function that returns `impl Trait`"),
             (self.arity() > MAX_ARGUMENTS, "a function with more than 32 parameters"),

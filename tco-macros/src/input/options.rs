@@ -43,6 +43,8 @@ pub struct Options {
     pub local: bool,
     /// An eliminated call may drop what is still alive.
     pub drop_early: bool,
+    /// The future of an `async fn` is `Send`.
+    pub send: bool,
     /// Whether every other attribute macro on the item has expanded.
     pub is_last: bool,
     krate: Option<Path>,
@@ -107,12 +109,13 @@ impl Options {
             "skip" => self.skip = true,
             "local" => self.local = true,
             "drop_early" => self.drop_early = true,
+            "send" => self.send = true,
             "__last" => self.is_last = true,
             "crate" => return self.set_crate(meta),
             _ => {
                 return Err(meta.error(format!(
                     "unknown option `{name}`; \
-                     write `grow`, `mixed`, `deep`, `drop_early`, `skip`, `local` or `crate = path`"
+                     write `grow`, `mixed`, `deep`, `drop_early`, `send`, `skip`, `local` or `crate = path`"
                 )));
             }
         }
@@ -152,6 +155,7 @@ impl Options {
             (self.skip, "skip"),
             (self.local, "local"),
             (self.drop_early, "drop_early"),
+            (self.send, "send"),
             (true, "__last"),
         ];
         let words = words.iter().filter(|(is_set, _)| *is_set);

@@ -51,11 +51,15 @@ pub fn plan(
     };
     let is_deep = |&at: &usize| {
         group[at].options.wants_heap_frames()
+            && !group[at].has_async_frames()
             && edges[at].iter().zip(&plans[at].sites).any(|(edge, site)| uses_stack(*edge, site))
     };
     let deep: HashSet<_> = (0..group.len()).filter(is_deep).map(|at| graph.component(at)).collect();
 
     for (at, (function, plan)) in group.iter().zip(plans).enumerate() {
+        if function.has_async_frames() {
+ continue;
+ }
         let is_on_cycle = deep.contains(&graph.component(at));
         let Some(problem) = obstacle(function) else {
             plan.is_on_heap = is_on_cycle;

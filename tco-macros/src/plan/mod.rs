@@ -90,6 +90,10 @@ pub enum Route {
     Heap {
         replaces: bool,
     },
+    /// Awaited in an `async fn`. It takes the caller's place if the future's type shows that it can.
+    Awaited {
+        is_own: bool,
+    },
 }
 
 /// What the compiler must find for a call to be refused.
@@ -187,6 +191,9 @@ pub fn plan(group: &[Function], surveys: &[Survey], errors: &mut Vec<Error>) -> 
     }
     if group.iter().any(|function| function.options.wants_heap_frames()) {
         heap::plan(group, &members, &edges, &mut plans, errors);
+    }
+    for (plan, function) in plans.iter_mut().zip(group) {
+        plan.is_on_heap |= function.has_async_frames();
     }
     plans
 }

@@ -104,6 +104,10 @@ impl Edge<'_> {
 
     fn wish(&self, loops: bool) -> Result<Site, String> {
         let Edge { caller, call, .. } = *self;
+        if caller.has_async_frames() {
+            let is_own = call.name == caller.name && self.callee.member().is_none_or(|to| to == self.from);
+            return Ok(Site::by(Route::Awaited { is_own }));
+        }
         let obstacle = caller.twin_obstacle();
         let is_alone = caller.may_be_in_trait() && !matches!(call.form, Form::Method);
         let site = match obstacle {

@@ -7,7 +7,7 @@ use core::mem::{self, MaybeUninit};
 
 const LARGEST_STEP: usize = 1 << 20;
 
-type Chunk = *mut [MaybeUninit<u8>];
+pub type Chunk = *mut [MaybeUninit<u8>];
 
 pub struct Arena {
     current: Chunk,
@@ -17,12 +17,15 @@ pub struct Arena {
     below: Vec<Chunk>,
     /// Emptied chunks, which are kept for reuse. So a released block can still be read.
     spare: Vec<Chunk>,
+    /// The size of the full chunks.
+    pub full_bytes: usize,
 }
 
 impl Arena {
     /// Blocks are valid only while `first` is.
+    #[inline]
     pub fn new(first: Chunk) -> Self {
-        Arena { current: first, cursor: first.cast(), below: Vec::new(), spare: Vec::new() }
+        Arena { current: first, cursor: first.cast(), below: Vec::new(), spare: Vec::new(), full_bytes: 0 }
     }
 
     #[inline]
@@ -48,6 +51,15 @@ impl Arena {
         self.cursor = block;
     }
 
+    /// Frees all spare chunks but the next. No released block may be read after this.
+    #[inline]
+    pub fn trim(&mut self) {
+        if self.spare.len() > 1 {
+            // SAFETY: a spare came from `Box::into_raw`, and is in one place only.
+            self.spare.drain(..self.spare.len() - 1).for_each(|chunk| drop(unsafe { Box::from_raw(chunk) }));
+        }
+    }
+
     #[cold]
     fn next_chunk(&mut self, needed: usize) {
         let fitting = self.spare.iter().rposition(|chunk| chunk.len() >= needed);
@@ -58,6 +70,7 @@ impl Arena {
                 Box::into_raw(Box::new_uninit_slice(size))
             }
         };
+        self.full_bytes += self.current.len();
         self.below.push(mem::replace(&mut self.current, next));
         self.cursor = next.cast();
     }
@@ -65,11 +78,13 @@ impl Arena {
     #[cold]
     fn previous_chunk(&mut self) {
         let previous = self.below.pop().expect("a released block is in one of the chunks");
+        self.full_bytes -= previous.len();
         self.spare.push(mem::replace(&mut self.current, previous));
     }
 }
 
 impl Drop for Arena {
+    #[inline]
     fn drop(&mut self) {
         let in_use = self.below.iter().chain([&self.current]).skip(1);
         for &chunk in in_use.chain(&self.spare) {

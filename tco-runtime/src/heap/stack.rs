@@ -1,20 +1,18 @@
 //! The stack of heap frames and its driver. A frame is a body as a future; it pends to make a call.
 
 use core::alloc::Layout;
-use core::mem::{ManuallyDrop, MaybeUninit};
+use core::mem::{self, ManuallyDrop};
 use core::pin::Pin;
 use core::ptr;
-use core::task::{Context, Poll, RawWaker, RawWakerVTable, Waker};
+use core::task::{Context, Poll};
 
-use super::arena::Arena;
+use super::arena::{Arena, Chunk};
+use super::body::{Body, Resume};
+use super::frames::Frames;
 use crate::chain::frame::Link;
 
-/// Polls a body. Each function brings its own: one that all shared would have the compiler
-/// instantiate it within itself for each function on a cycle, up to its recursion limit.
-pub type Resume<F> = fn(Pin<&mut F>, &mut Context<'_>) -> Poll<<F as Future>::Output>;
-
 #[repr(C)]
-struct Frame<F: Future> {
+pub struct Frame<F: Future> {
     header: Header,
     resume: Resume<F>,
     content: Content<F>,
@@ -39,10 +37,6 @@ struct Kind {
     resume: unsafe fn(*mut Header, &mut Context<'_>) -> Poll<*mut ()>,
     drop_body: unsafe fn(*mut Header),
 }
-
-/// A frame whose body is being dropped.
-static EMPTIED: Kind =
-    Kind { layout: Layout::new::<()>(), resume: |_, _| Poll::Pending, drop_body: |_| {} };
 
 impl<F: Future> Frame<F> {
     const KIND: &'static Kind =
@@ -75,49 +69,60 @@ impl<F: Future> Frame<F> {
 }
 
 pub struct Stack {
-    arena: Arena,
+    pub arena: Arena,
     /// The innermost frame, or null. It and all of its callers hold their bodies.
     top: *mut Header,
     /// Whether `top` is a tail call that is to take its caller's place.
     pub replaces_caller: bool,
-    /// The result of the frame that finished last, in memory that was just released.
+    /// The result of the frame that finished last, in memory that was just released, until it is taken.
     pub result: *mut (),
-    /// The chain of tail calls that the outermost frame is part of.
-    link: Option<Link>,
-    /// Whether the outermost frame has passed that chain on, and so has no result.
-    has_left: bool,
+    /// The chain of tail calls that the outermost frame is part of, until it passes that on.
+    pub link: Option<Link>,
+    /// Whether recursion that never ends is stopped.
+    pub is_limited: bool,
 }
 
 impl Stack {
+    /// It is valid only while `first_chunk` is, and a [`Clear`] must be dropped before it.
     #[inline]
-    pub fn push<F: Future>(&mut self, body: F, resume: Resume<F>) {
-        let frame = self.arena.allocate(Layout::new::<Frame<F>>()).cast::<Frame<F>>();
-        let header = Header { caller: self.top, kind: Frame::<F>::KIND };
+    pub fn new(first_chunk: Chunk, link: Option<Link>) -> Self {
+        let (arena, top, result) = (Arena::new(first_chunk), ptr::null_mut(), ptr::null_mut());
+        Stack { arena, top, replaces_caller: false, result, link, is_limited: false }
+    }
+
+    /// # Safety
+    /// `stack` must be valid for as long as the new frame, and not be borrowed.
+    #[inline]
+    pub unsafe fn push<B: Body>(stack: *mut Self, body: B) {
+        // SAFETY: the caller's promise. Starting a body runs no user code, and does not use the stack.
+        let this = unsafe { &mut *stack };
+        let frame = this.arena.allocate(Layout::new::<Frame<B::Future>>()).cast::<Header>();
+        let header = Header { caller: this.top, kind: Frame::<B::Future>::KIND };
         // SAFETY: the block is new, and has the frame's layout.
         unsafe {
-            frame.write(Frame {
-                header,
-                resume,
-                content: Content { body: ManuallyDrop::new(body) },
-            })
-        };
-        self.top = frame.cast();
+            frame.write(header);
+            (&raw mut (*frame.cast::<Frame<B::Future>>()).resume).write(body.resume());
+            Frame::<B::Future>::content(frame).cast::<B::Future>().write(body.start(Frames(stack)));
+        }
+        this.top = frame;
     }
 
     /// The chain, if the running frame is the outermost and so may pass it on. It must then pend.
     pub fn leave(&mut self) -> Option<Link> {
         // SAFETY: a frame is running.
-        self.has_left = unsafe { (*self.top).caller.is_null() } && self.link.is_some();
-        self.link.filter(|_| self.has_left)
+        self.link.take_if(|_| unsafe { (*self.top).caller.is_null() })
     }
 
+    /// Unlinks the top frame, whose bytes stay as they are until the next push.
+    ///
     /// # Safety
-    /// There must be a frame, and its body must be finished or dropped.
+    /// There must be a frame.
     #[inline]
-    unsafe fn pop(&mut self) {
+    unsafe fn pop(&mut self) -> *mut Header {
         self.arena.release(self.top.cast());
-        // SAFETY: the caller's promise; releasing a block leaves its bytes alone.
-        self.top = unsafe { (*self.top).caller };
+        // SAFETY: the caller's promise.
+        let caller = unsafe { (*self.top).caller };
+        mem::replace(&mut self.top, caller)
     }
 
     /// Drops the caller of the top frame, and moves that frame to its place.
@@ -128,78 +133,80 @@ impl Stack {
         let callee = self.top;
         // SAFETY: `callee` is a frame, and so is its caller.
         let Header { caller, kind } = unsafe { callee.read() };
-        // SAFETY: the caller holds its body, which may still own `self`. If that panics, it is emptied.
-        unsafe { (ptr::replace(&raw mut (*caller).kind, &EMPTIED).drop_body)(caller) };
-        self.top = caller;
-        // SAFETY: its body was just dropped.
-        unsafe { self.pop() };
-        let moved = self.arena.allocate(kind.layout);
+        // SAFETY: the caller holds its body, which may still own `self`. That may panic, so it is unlinked first.
+        unsafe {
+            (*callee).caller = (*caller).caller;
+            ((*caller).kind.drop_body)(caller);
+        }
+        self.arena.release(caller.cast());
+        self.top = self.arena.allocate(kind.layout).cast();
         // SAFETY: a future that has not started can move. The blocks may overlap, which `copy` allows.
-        unsafe { ptr::copy(callee.cast::<u8>(), moved, kind.layout.size()) };
-        // SAFETY: `moved` now starts with a header.
-        unsafe { (*moved.cast::<Header>()).caller = self.top };
-        self.top = moved.cast();
+        unsafe { ptr::copy(callee.cast::<u8>(), self.top.cast(), kind.layout.size()) };
     }
 }
 
-/// A callee may borrow from its caller, so frames that are left go innermost first.
-impl Drop for Stack {
+/// Drops every frame of a stack that outlives it. A callee may borrow from its caller, so the innermost
+/// goes first. Frames are pinned, so it goes on after a destructor has panicked.
+pub struct Clear(pub(super) *mut Stack);
+
+impl Drop for Clear {
+    #[inline]
     fn drop(&mut self) {
-        while !self.top.is_null() {
-            // SAFETY: `top` holds its body. Only unwinding leaves one that can panic, and a second
-            // panic aborts, so it is not dropped twice.
-            unsafe { ((*self.top).kind.drop_body)(self.top) };
-            // SAFETY: the body was just dropped.
-            unsafe { self.pop() };
+        // SAFETY: the stack is valid, and no frame is running.
+        while unsafe { !(*self.0).top.is_null() } {
+            // SAFETY: as above, and there is a frame.
+            let (frame, rest) = (unsafe { (*self.0).pop() }, Clear(self.0));
+            // SAFETY: it holds its body, and is no longer on the stack.
+            unsafe { ((*frame).kind.drop_body)(frame) };
+            mem::forget(rest);
         }
     }
 }
 
-static NO_WAKING: RawWakerVTable =
-    RawWakerVTable::new(|data| RawWaker::new(data, &NO_WAKING), |_| {}, |_| {}, |_| {});
-
-/// Runs `body` and all of its calls. There is no result if it has passed `link` on.
-pub fn run<F: Future>(body: F, resume: Resume<F>, link: Option<Link>) -> Option<F::Output> {
-    // Shallow calls need no allocation.
-    let mut first_chunk = [MaybeUninit::uninit(); 2048];
-    let arena = Arena::new(&raw mut first_chunk[..]);
-    let (top, result) = (ptr::null_mut(), ptr::null_mut());
-    let mut stack = Stack { arena, top, replaces_caller: false, result, link, has_left: false };
-    stack.push(body, resume);
-    // SAFETY: there is one frame. The last to finish has its result type, and `stack` still holds it.
-    unsafe { drive(&raw mut stack).map(|result| result.cast::<F::Output>().read()) }
-}
-
-/// Returns the address of the outermost frame's result.
+/// Polls the innermost frame with the caller's own context, until the outermost is finished or one waits.
 ///
 /// # Safety
-/// `stack` must be valid and have one frame.
-unsafe fn drive(stack: *mut Stack) -> Option<*mut ()> {
-    // SAFETY: the waker's functions do nothing with its data.
-    let waker = unsafe { Waker::new(stack.cast_const().cast(), &NO_WAKING) };
-    let mut context = Context::from_waker(&waker);
-    loop {
+/// `stack` must be valid, and its outermost frame must have the result type `R`.
+#[inline]
+pub unsafe fn drive<R>(stack: *mut Stack, context: &mut Context<'_>) -> Poll<R> {
+    // SAFETY: the caller's promise.
+    unsafe { drive_frames(stack, context).map(|result| result.cast::<R>().read()) }
+}
+
+/// # Safety
+/// `stack` must be valid.
+unsafe fn drive_frames(stack: *mut Stack, context: &mut Context<'_>) -> Poll<*mut ()> {
+    // The callers unwind now, before any `catch_unwind` returns.
+    let on_panic = Clear(stack);
+    let outcome = loop {
         // SAFETY: the caller's promise.
         let top = unsafe { (*stack).top };
+        assert!(!top.is_null(), "`async fn` resumed after completion or a panic");
         // SAFETY: `top` holds its body, and a frame moves only before it starts.
-        let outcome = unsafe { ((*top).kind.resume)(top, &mut context) };
+        let outcome = unsafe { ((*top).kind.resume)(top, context) };
         // SAFETY: no frame is running, so nothing else uses the stack.
         let stack = unsafe { &mut *stack };
         match outcome {
             Poll::Ready(result) => {
-                stack.result = result;
-                // SAFETY: the frame that ran is finished, and is on top because it awaited its calls.
+                // SAFETY: the frame that ran is on top, because it awaited its calls.
                 unsafe { stack.pop() };
                 if stack.top.is_null() {
-                    return Some(result);
+                    break outcome;
                 }
+                stack.result = result;
             }
-            Poll::Pending if stack.has_left => return None,
-            Poll::Pending if core::mem::take(&mut stack.replaces_caller) => {
+            // It has made no call, so it waits.
+            Poll::Pending if stack.top == top => {
+                stack.arena.trim();
+                break outcome;
+            }
+            Poll::Pending if mem::take(&mut stack.replaces_caller) => {
                 // SAFETY: this is what `Frames::replace` requires.
                 unsafe { stack.replace_caller() }
             }
             Poll::Pending => {}
         }
-    }
+    };
+    mem::forget(on_panic);
+    outcome
 }

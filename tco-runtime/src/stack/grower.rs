@@ -1,5 +1,9 @@
 //! What a function tells the slow path of its check about itself.
 
+/// How far the stack may grow beyond the thread's own, and how large async frames may become.
+#[cfg(feature = "alloc")]
+pub const RUNAWAY_LIMIT: usize = 1 << 30;
+
 /// What may stop a function's stack from growing.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Limit {

@@ -69,12 +69,17 @@ fn checked<R>(body: impl FnOnce() -> R) -> R {
     if has_room() { body() } else { with_room(body, grower) }
 }
 
+#[inline(always)]
+pub fn drop_with_room(destructor: impl FnOnce()) {
+    platform::without_limit(|| checked(destructor));
+}
+
 impl<T> Drop for Nested<T> {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: this is the value's last use. It is dropped in place, as pinning requires, and
         // the check cannot unwind inside a destructor.
-        platform::without_limit(|| checked(|| unsafe { ManuallyDrop::drop(&mut self.0) }));
+        drop_with_room(|| unsafe { ManuallyDrop::drop(&mut self.0) });
     }
 }
 

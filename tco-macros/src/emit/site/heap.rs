@@ -1,12 +1,17 @@
 //! Calls from one heap frame to another.
 
-use proc_macro2::TokenStream;
+use std::mem::replace;
 
-use super::SiteWriter;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Expr;
+
+use super::{Carries, SiteWriter};
 use super::attempt::Packing;
-use crate::emit::lookup;
+use crate::emit::{dead, lookup, refuse_if};
 use crate::names::{self, Hidden, code};
 use crate::plan::Site;
+use crate::scan::call::awaited_call;
 
 /// A call must be awaited at once, by the frame that makes it. A user's macro sees only this one's
 /// name, and the `break` does not compile in an async block of its own.
@@ -20,7 +25,31 @@ pub fn local_macro() -> TokenStream {
     }
 }
 
+/// `future`, as a frame on the caller's own stack if it is an annotated function's.
+pub fn on_own_stack(rt: &TokenStream, future: &impl ToTokens) -> TokenStream {
+    code!(#rt::Awaited(#future).__tco_on(__tco_frames))
+}
+
 impl SiteWriter<'_> {
+    /// `call.await` or `Box::pin(call).await`, in tail position.
+    pub fn awaited(&mut self, is_own: bool, mut written: Expr) -> TokenStream {
+        let (rt, span, insists) = (self.w.rt, self.call.ident.span(), is_own || self.call.is_marked());
+        let other = Expr::Verbatim(code!(at span=> __tco_other));
+        let call = awaited_call(&mut written, true).map(|call| replace(call, other));
+        if let Expr::Await(awaited) = &mut written {
+            *awaited.base = Expr::Verbatim(on_own_stack(rt, &awaited.base));
+        }
+        let problem = "`tail!` cannot eliminate this call, which does not go to an annotated `async fn` with the caller's return type";
+        let refusal = self.call.is_marked().then(|| dead(rt, refuse_if(rt, code!(__tco_gate.negated()), span, problem)));
+        let (tests, leave) = (self.tests(Some(code!(__tco_gate))), self.leave(Carries::Frame));
+        code! {at span=>
+            match #rt::AwaitedInTail::<_, _, #insists>(#call, __tco_returns).__tco_split() {
+                #rt::Ok((__tco_gate, __tco_call)) => { #refusal #tests #leave }
+                #rt::Err(__tco_other) => #written,
+            }
+        }
+    }
+
     /// The body of the member that the call is sure to go to.
     pub fn heap_body(&self) -> TokenStream {
         let path = lookup::of_member(

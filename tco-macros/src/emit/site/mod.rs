@@ -107,6 +107,7 @@ pub fn write(
     let mut statements = code!(#(#mark!(@ordinary);)* #refusals);
 
     let mut rest = match site.route {
+        Route::Awaited { is_own } => writer.awaited(is_own, expr),
         Route::Ordinary => expr.into_token_stream(),
         Route::Heap { replaces: false } => writer.heap_call(site),
         route => {

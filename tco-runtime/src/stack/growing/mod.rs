@@ -15,9 +15,9 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use self::segment::Segment;
-use self::window::{Growth, RUNAWAY_LIMIT};
+use self::window::Growth;
 pub use self::window::{fail_next_check, has_room};
-use super::grower::{Grower, Limit};
+use super::grower::{Grower, Limit, RUNAWAY_LIMIT};
 use crate::stack_pointer::stack_address;
 
 pub const GROWS: bool = true;

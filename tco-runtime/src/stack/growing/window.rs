@@ -4,10 +4,8 @@ use core::cell::Cell;
 use std::vec::Vec;
 
 use super::bounds;
+use crate::stack::RUNAWAY_LIMIT;
 use crate::stack_pointer::stack_address;
-
-/// How far the stack may grow beyond the thread's own.
-pub const RUNAWAY_LIMIT: usize = 1 << 30;
 
 /// What code may use below the last check on a segment: as much as a main thread has, where addresses
 /// are plentiful. A thread leaves its own stack with no more than this left, so it never loses by that.
