@@ -19,6 +19,7 @@
 //! | A derive, or the drop of a tree, does | [`Nested`] | [The stack that grows](manual::growing_stack) |
 //! | Deep input should be an error | [`with_stack`], [`remaining_stack`] | [The stack that grows](manual::growing_stack) |
 //! | Tail calls should take no memory | [`#[tco]`](macro@tco), [`tail!`] | [Tail calls](manual::tail_calls) |
+//! | An `async fn` recurses | [`#[tco(grow)]`](macro@tco), [`#[tco]`](macro@tco) | [Async functions](manual::asynchronous) |
 //! | An interpreter jumps through a table | [`Handler`] | [Write a fast interpreter](manual::interpreter) |
 //! | The target is wasm or `no_std` | [`#[tco(deep)]`](macro@tco), [`Trampoline`] | [Any depth, on any target](manual::deep) |
 //!
@@ -171,6 +172,10 @@ pub use tco_runtime::{
 ///
 /// assert_eq!(halvings("abcd".to_owned(), 0), 2);
 /// ```
+///
+/// # `send`
+///
+/// Declares that the future of [an `async fn`](manual::asynchronous) is `Send`, so that it may spawn itself.
 ///
 /// # `skip`
 ///

@@ -18,6 +18,7 @@ pages! {
     interpreter "interpreter"
     growing_stack "growing-stack"
     tail_calls "tail-calls"
+    asynchronous "async"
     deep "deep"
     errors "errors"
     limits "limits"

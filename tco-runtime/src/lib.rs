@@ -34,6 +34,8 @@ pub use trampoline::Trampoline;
 /// What generated code uses. Not a stable interface.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "alloc")]
+    pub use alloc::boxed::Box;
     pub use core::compile_error;
     pub use core::convert::{Infallible, identity};
     pub use core::future::{Future, pending};
@@ -56,7 +58,9 @@ pub mod __private {
     pub use crate::chain::call::{Call, Direct, Kind, Packed, Unsafe};
     pub use crate::chain::cx::{Cx, Done, Lent, lend, stray_await};
     #[cfg(feature = "alloc")]
-    pub use crate::heap::{Awaited, AwaitedInTail, Body, Foreign, ForeignInTail, Frames, Lazy, Recursive, run_on_heap};
+    pub use crate::heap::{
+        Awaited, AwaitedInTail, Body, Foreign, ForeignInTail, Frames, Lazy, Recursive, run_on_heap,
+    };
     pub use crate::site::alive::{DeclaredByAMacro, LentToTheCallee, hold};
     pub use crate::site::gate::{Bool, Closed, Constant, Gate, Open};
     pub use crate::site::identity::is_this_method;

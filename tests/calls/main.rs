@@ -1,6 +1,5 @@
 //! Which calls are eliminated, and that all others keep their meaning.
 
-mod async_calls;
 mod dyn_objects;
 mod dynamic;
 mod false_cycles;

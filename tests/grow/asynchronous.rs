@@ -44,6 +44,16 @@ fn a_returned_box_is_polled_with_a_check() {
 }
 
 #[test]
+fn an_async_block_has_the_check_however_it_is_returned() {
+    #[tco(grow)]
+    #[allow(clippy::manual_async_fn)]
+    fn count(n: u32) -> impl Future<Output = u32> {
+        async move { if n == 0 { 0 } else { plus_one(Box::pin(count(n - 1)).await) } }
+    }
+    assert_eq!(small_thread(|| block_on(count(DEPTH))), DEPTH);
+}
+
+#[test]
 fn cancelling_deep_down_drops_every_level() {
     let token = Arc::new(());
     for mut future in [Box::pin(count(DEPTH, token.clone())), count_boxed(DEPTH, token.clone())] {
@@ -149,9 +159,9 @@ fn a_returned_box_keeps_the_coercions_of_its_block() {
 }
 
 #[test]
-fn polling_is_bounded_by_with_stack() {
+fn polling_through_boxes_is_bounded_by_with_stack() {
     let token = Arc::new(());
-    let outcome = with_stack(64 << 10, || block_on(count(DEPTH, token.clone())));
+    let outcome = with_stack(64 << 10, || block_on(count_boxed(DEPTH, token.clone())));
     assert_eq!(outcome, if STACK_GROWS { Err(StackExhausted) } else { Ok(DEPTH) });
     assert_eq!(Arc::strong_count(&token), 1);
 }

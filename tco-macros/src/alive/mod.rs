@@ -25,6 +25,8 @@ pub struct Demand {
     /// If it may, only an argument that plainly points to a local is of interest.
     pub may_drop_early: bool,
     pub moves_receiver: bool,
+    /// Whether the borrow checker refuses the call if it borrows a local receiver.
+    pub keeps_borrow: bool,
 }
 
 /// Something that the call would end, if its type passes the `test`.
@@ -50,6 +52,8 @@ pub enum Test {
     NeedsDrop,
     /// The same, unless it is a `Box` that `*` has emptied.
     NeedsDropUnlessEmptied,
+    /// The same, if a method can have copied its `self` out through it. Any other has moved it.
+    NeedsDropIfDereferenced,
     /// A pattern has moved all its fields, which it can only have done if there is no impl of `Drop`.
     ImplementsDrop,
     /// What a macro may have declared, or another value whose type cannot be had.

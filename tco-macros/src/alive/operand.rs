@@ -187,6 +187,21 @@ impl Walker<'_> {
         };
         match site {
             Some((_, Demand { moves_receiver: true, .. })) => self.operands([&mut **head]),
+            Some((_, Demand { keeps_borrow: true, .. })) => {
+                let at = if is_place(head) {
+                    self.place(head);
+                    variable_in(head).and_then(|name| self.state.position_of(name))
+                } else {
+                    self.temporary(head)
+                };
+                at.into_iter().for_each(|at| {
+                    let whole = self.state.slots[at]
+                        .left
+                        .iter_mut()
+                        .filter(|held| held.test == Test::NeedsDrop);
+                    whole.for_each(|held| held.test = Test::NeedsDropIfDereferenced);
+                });
+            }
             _ if is_constructor => {}
             _ => self.place(head),
         }

@@ -85,6 +85,11 @@ impl Tester<'_> {
             Test::NeedsDropUnlessEmptied => code! {
                 #kept.shape().is_box().and(#kept.shape().target().shape().is_copy().negated()).negated().keep(#kept)
             },
+            Test::NeedsDropIfDereferenced => code! {
+                #kept.shape().is_deref()
+                    .and(#kept.shape().target().shape().is_copy().or(#kept.shape().target().shape().is_deref()))
+                    .keep(#kept)
+            },
             Test::ImplementsDrop => code!(#kept.shape().has_own_drop().keep(#kept)),
             Test::Unknown => code!(#gate.keep(#rt::Witness::<#rt::DeclaredByAMacro>::NEW)),
             Test::PointedAt => code!(#gate.keep(#lent)),

@@ -63,10 +63,6 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
         inner = repeated(w, values, inner, &result);
     }
     inner = exits.surround(w, braces, code!(#name_own #declarations #inner));
-    if plan.is_on_heap && plan.has_twin {
-        // A variable that has held a callee's frame would stay part of this one until its scope ends.
-        inner = code!(('__tco_replaced: { #inner }).await);
-    }
     item::in_braces(braces, code!(#prelude #name_output #inner))
 }
 

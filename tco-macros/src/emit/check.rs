@@ -87,4 +87,3 @@ fn in_place(w: Writer, block: TokenStream) -> TokenStream {
         _ => call_again(w.name_own(&values), code!(true)),
     }
 }
-

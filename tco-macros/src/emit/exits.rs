@@ -145,6 +145,6 @@ impl Exits {
         } else {
             code!(__tco_frames.leave(#call))
         };
-        code!(#release_self break '__tco_replaced __tco_frames.replace(__tco_returns, #frame);)
+        code!(#release_self return __tco_frames.replace(__tco_returns, #frame).await;)
     }
 }

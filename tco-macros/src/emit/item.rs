@@ -202,4 +202,3 @@ fn marker(w: Writer, has_maker: bool) -> TokenStream {
         }
     }
 }
-

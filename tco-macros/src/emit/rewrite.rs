@@ -81,10 +81,11 @@ fn demand(function: &Function, call: &Call, site: &Site) -> Demand {
     // Any attempt takes the receiver as the caller takes `self`.
     let is_exact = matches!(call.form, Form::OnSelf)
         || site.attempts.contains(&Attempt::Loop) && call.is_method();
+    let is_awaited = matches!(site.route, Route::Awaited { .. });
     Demand {
         may_drop_early: call.is_marked() || function.options.drop_early,
-        // A future that only borrows its receiver is refused by the borrow checker.
-        moves_receiver: is_exact && function.owns_self() || call.is_method() && matches!(site.route, Route::Awaited { .. }),
+        moves_receiver: is_exact && function.owns_self() && !is_awaited,
+        keeps_borrow: is_awaited && call.is_method(),
     }
 }
 
@@ -102,10 +103,11 @@ struct Rewriter<'a> {
 
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let awaited = awaited_call(expr, true).and_then(|call| Key::of(call));
         let is_direct = self.awaits_on_heap && awaited_call(expr, false).is_some();
         let awaited =
-            awaited.filter(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
+            [false, true].into_iter().filter_map(|is_boxed| Key::of(awaited_call(expr, is_boxed)?));
+        let awaited =
+            { awaited }.find(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
         let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
 
         let is_apart = matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
@@ -125,7 +127,10 @@ impl VisitMut for Rewriter<'_> {
             ));
         } else if let (Expr::Await(awaited), true) = (&mut *expr, is_direct) {
             *awaited.base = Expr::Verbatim(site::heap::on_own_stack(self.w.rt, &awaited.base));
-        } else if matches!(expr, Expr::Async(_)) && !self.w.function.is_async() && check::is_checked(self.w.function) {
+        } else if matches!(expr, Expr::Async(_))
+            && !self.w.function.is_async()
+            && check::is_checked(self.w.function)
+        {
             // The block runs when it is polled, long after the function's own check.
             let (rt, grower) = (self.w.rt, check::grower(self.w));
             *expr = Expr::Verbatim(code!(#rt::Checked::new(#grower, #expr)));
@@ -143,8 +148,8 @@ impl VisitMut for Rewriter<'_> {
 
     /// Only a call to a heap frame is rewritten among a macro's arguments.
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
-        let arguments =
-            (self.w.plan.is_on_heap && !self.w.function.is_async()).then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
+        let arguments = (self.w.plan.is_on_heap && !self.w.function.is_async())
+            .then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
         let (Some(Some(mut arguments)), before) = (arguments, self.calls.len()) else { return };
         arguments.iter_mut().for_each(|(argument, _)| self.visit_expr_mut(argument));
         if self.calls.len() < before {

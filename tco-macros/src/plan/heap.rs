@@ -58,8 +58,8 @@ pub fn plan(
 
     for (at, (function, plan)) in group.iter().zip(plans).enumerate() {
         if function.has_async_frames() {
- continue;
- }
+            continue;
+        }
         let is_on_cycle = deep.contains(&graph.component(at));
         let Some(problem) = obstacle(function) else {
             plan.is_on_heap = is_on_cycle;

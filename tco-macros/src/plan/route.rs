@@ -105,7 +105,11 @@ impl Edge<'_> {
     fn wish(&self, loops: bool) -> Result<Site, String> {
         let Edge { caller, call, .. } = *self;
         if caller.has_async_frames() {
-            let is_own = call.name == caller.name && self.callee.member().is_none_or(|to| to == self.from);
+            // A wrapper often has its callee's name, and lends it a local.
+            let is_own = match self.callee.member() {
+                Some(to) => to == self.from,
+                None => call.name == caller.name && !call.lends,
+            };
             return Ok(Site::by(Route::Awaited { is_own }));
         }
         let obstacle = caller.twin_obstacle();

@@ -241,6 +241,12 @@ pub fn awaited_call(expr: &mut Expr, may_be_boxed: bool) -> Option<&mut Expr> {
     Key::of(call).map(|_| call)
 }
 
+/// The awaited call that has this `key`, which may be the `Box::pin` itself.
+pub fn awaited_call_with(expr: &mut Expr, key: Key) -> Option<&mut Expr> {
+    let is_boxed = awaited_call(expr, false).is_some_and(|call| Key::of(call) != Some(key));
+    awaited_call(expr, is_boxed)
+}
+
 pub fn borrowed_in(argument: &Expr) -> Option<&Expr> {
     match bare(argument) {
         Expr::Reference(reference) => Some(&reference.expr),

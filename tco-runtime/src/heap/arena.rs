@@ -25,7 +25,13 @@ impl Arena {
     /// Blocks are valid only while `first` is.
     #[inline]
     pub fn new(first: Chunk) -> Self {
-        Arena { current: first, cursor: first.cast(), below: Vec::new(), spare: Vec::new(), full_bytes: 0 }
+        Arena {
+            current: first,
+            cursor: first.cast(),
+            below: Vec::new(),
+            spare: Vec::new(),
+            full_bytes: 0,
+        }
     }
 
     #[inline]
@@ -56,7 +62,9 @@ impl Arena {
     pub fn trim(&mut self) {
         if self.spare.len() > 1 {
             // SAFETY: a spare came from `Box::into_raw`, and is in one place only.
-            self.spare.drain(..self.spare.len() - 1).for_each(|chunk| drop(unsafe { Box::from_raw(chunk) }));
+            self.spare
+                .drain(..self.spare.len() - 1)
+                .for_each(|chunk| drop(unsafe { Box::from_raw(chunk) }));
         }
     }
 

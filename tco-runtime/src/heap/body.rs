@@ -34,6 +34,10 @@ impl<Start: FnOnce(Frames) -> F, F: Future> Lazy<Start, F> {
     }
 }
 
+// The compiler would find the same, in more steps towards its recursion limit for each function on a way.
+// SAFETY: these are its fields.
+unsafe impl<Start: Send, F: Future + Send> Send for Lazy<Start, F> {}
+
 impl<Start, F: Future> Sealed for Lazy<Start, F> {}
 
 impl<Start: FnOnce(Frames) -> F, F: Future> Body for Lazy<Start, F> {

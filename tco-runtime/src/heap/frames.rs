@@ -102,6 +102,9 @@ impl Frames {
 /// Stands for the frame above. It keeps that one's borrows alive, and gives the caller its auto traits.
 pub struct Callee<B>(Frames, PhantomData<B>);
 
+// SAFETY: as for `Lazy`.
+unsafe impl<B: Send> Send for Callee<B> {}
+
 impl<B: Body> Future for Callee<B> {
     type Output = B::Output;
 

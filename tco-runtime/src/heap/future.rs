@@ -50,7 +50,11 @@ impl<B: Body, const CHAINS: bool> Future for Recursive<B, CHAINS> {
         // SAFETY: only a body that has not started is moved.
         let this = unsafe { self.get_unchecked_mut() };
         let grower = this.grower;
-        if has_room() { this.poll_with_room(context) } else { with_room(|| this.poll_with_room(context), grower) }
+        if has_room() {
+            this.poll_with_room(context)
+        } else {
+            with_room(|| this.poll_with_room(context), grower)
+        }
     }
 }
 

@@ -26,7 +26,10 @@ impl<B: Body, const CHAINS: bool> Awaited<Recursive<B, CHAINS>> {
     pub fn __tco_on(self, frames: Frames) -> Callee<B> {
         // SAFETY: as in `Frames::call`.
         let stack = unsafe { &*frames.0 };
-        if stack.arena.full_bytes > RUNAWAY_LIMIT && stack.is_limited && self.0.grower.limit == Limit::Any {
+        if stack.arena.full_bytes > RUNAWAY_LIMIT
+            && stack.is_limited
+            && self.0.grower.limit == Limit::Any
+        {
             run_away(self.0.grower.name);
         }
         frames.call(self.0.into_body())

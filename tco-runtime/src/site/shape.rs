@@ -49,6 +49,7 @@ macro_rules! open {
 open!(is_reference: [T: ?Sized] &T, [T: ?Sized] &mut T);
 open!(is_unique: [T: ?Sized] &mut T);
 open!(is_box: #[cfg(feature = "alloc")] [T: ?Sized] alloc::boxed::Box<T>);
+open!(is_deref: [T: Deref] T);
 open!(is_copy: [T: Copy] T);
 
 // The types that a method of their target can take as `self`.
@@ -74,7 +75,7 @@ macro_rules! closed {
 }
 
 impl AnyShape {
-    closed!(is_reference is_unique has_own_drop is_box is_pointer is_copy is_storage);
+    closed!(is_reference is_unique has_own_drop is_box is_pointer is_deref is_copy is_storage);
 
     pub fn target(&self) -> Witness<Absent> {
         Witness::NEW

@@ -10,9 +10,9 @@ use core::fmt;
 pub use self::check::{has_room, needs_segment, with_room};
 pub use self::future::{Checked, boxed};
 pub use self::grower::{Grower, Limit};
+pub use self::nested::Nested;
 #[cfg(feature = "alloc")]
 pub use self::{grower::RUNAWAY_LIMIT, nested::drop_with_room};
-pub use self::nested::Nested;
 
 /// Defines `platform`, and a macro that tells other crates which one it is.
 macro_rules! platform {

@@ -49,3 +49,22 @@ extern "C" fn by_pointer(depth: u32) -> u32 {
 extern "C" fn deep(depth: u32) -> u32 {
     climb(depth)
 }
+
+#[tco(grow)]
+async fn climb_later(left: u32) -> u32 {
+    if left == 0 {
+        0
+    } else {
+        climb_later(left - 1).await + 1
+    }
+}
+
+#[no_mangle]
+extern "C" fn asynchronous(depth: u32) -> u32 {
+    use std::future::Future;
+    use std::task::{Context, Poll, Waker};
+    match std::pin::pin!(climb_later(depth)).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(total) => total,
+        Poll::Pending => 0,
+    }
+}

@@ -6,12 +6,14 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::Expr;
 
-use super::{Carries, SiteWriter};
 use super::attempt::Packing;
+use super::{Carries, SiteWriter};
 use crate::emit::{dead, lookup, refuse_if};
 use crate::names::{self, Hidden, code};
 use crate::plan::Site;
-use crate::scan::call::awaited_call;
+use crate::scan::call::{awaited_call, awaited_call_with};
+use crate::scan::{Call, Form, Key};
+use crate::syntax::has_punct;
 
 /// A call must be awaited at once, by the frame that makes it. A user's macro sees only this one's
 /// name, and the `break` does not compile in an async block of its own.
@@ -33,19 +35,39 @@ pub fn on_own_stack(rt: &TokenStream, future: &impl ToTokens) -> TokenStream {
 impl SiteWriter<'_> {
     /// `call.await` or `Box::pin(call).await`, in tail position.
     pub fn awaited(&mut self, is_own: bool, mut written: Expr) -> TokenStream {
-        let (rt, span, insists) = (self.w.rt, self.call.ident.span(), is_own || self.call.is_marked());
+        let (rt, span, insists) =
+            (self.w.rt, self.call.ident.span(), is_own || self.call.is_marked());
         let other = Expr::Verbatim(code!(at span=> __tco_other));
-        let call = awaited_call(&mut written, true).map(|call| replace(call, other));
+        // The box is left out, so it must be no other `Box::pin`.
+        let boxer = match awaited_call(&mut written, false) {
+            Some(outer) if Key::of(outer) != Some(self.call.key) => {
+                Call::of(outer).map(|call| call.form)
+            }
+            _ => None,
+        };
+        let is_standard = match boxer {
+            Some(Form::Path(pin)) if !has_punct(&pin, "<") => {
+                Some(dead(rt, code!(at span=> #rt::Witness::of(&#rt::Box::<()>::pin).is(&#pin);)))
+            }
+            _ => None,
+        };
+        let call = awaited_call_with(&mut written, self.call.key).map(|call| replace(call, other));
         if let Expr::Await(awaited) = &mut written {
             *awaited.base = Expr::Verbatim(on_own_stack(rt, &awaited.base));
         }
         let problem = "`tail!` cannot eliminate this call, which does not go to an annotated `async fn` with the caller's return type";
-        let refusal = self.call.is_marked().then(|| dead(rt, refuse_if(rt, code!(__tco_gate.negated()), span, problem)));
+        let refusal = self
+            .call
+            .is_marked()
+            .then(|| dead(rt, refuse_if(rt, code!(__tco_gate.negated()), span, problem)));
         let (tests, leave) = (self.tests(Some(code!(__tco_gate))), self.leave(Carries::Frame));
         code! {at span=>
             match #rt::AwaitedInTail::<_, _, #insists>(#call, __tco_returns).__tco_split() {
-                #rt::Ok((__tco_gate, __tco_call)) => { #refusal #tests #leave }
-                #rt::Err(__tco_other) => #written,
+                // Moved whole, it leaves no temporary that would outlive the locals.
+                __tco_split => match __tco_split {
+                    #rt::Ok((__tco_gate, __tco_call)) => { #is_standard #refusal #tests #leave }
+                    #rt::Err(__tco_other) => #written,
+                }
             }
         }
     }

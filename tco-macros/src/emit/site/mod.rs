@@ -19,7 +19,7 @@ use crate::alive::AtSite;
 use crate::input::function::MAX_ARGUMENTS;
 use crate::names::{Hidden, code};
 use crate::plan::{Route, Site};
-use crate::scan::call::awaited_call;
+use crate::scan::call::awaited_call_with;
 use crate::scan::{Call, Form, Key};
 use crate::syntax::{bare, text_of};
 
@@ -95,7 +95,7 @@ pub fn write(
     shared: &mut Shared,
 ) -> TokenStream {
     let (rt, alive) = (w.rt, shared.alive.remove(&call.key).unwrap_or_default());
-    let operands = match awaited_call(&mut expr, true) {
+    let operands = match awaited_call_with(&mut expr, call.key) {
         Some(awaited) => Operands::new(rt, call, awaited),
         None => Operands::new(rt, call, &expr),
     };

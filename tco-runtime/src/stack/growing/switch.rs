@@ -71,6 +71,7 @@ routine! {
 #[cfg(target_arch = "aarch64")]
 routine! {
     outer: [
+        "hint 34" // `bti c`, for a call through the linker's stub
         "stp x29, x30, [sp, -16]!" ".cfi_def_cfa_offset 16" ".cfi_offset x29, -16" ".cfi_offset x30, -8"
         "mov x29, sp"
         "bl 2f"

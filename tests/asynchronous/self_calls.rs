@@ -1,26 +1,8 @@
 //! An `async fn` may await itself in tail position, with a box or without.
 
+use crate::executor::{pause, run};
 use crate::support::{DEEP, Log, small_stack};
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 use tco::tco;
-
-/// Returns the output, and how often the future was pending.
-fn run<T>(future: impl Future<Output = T>) -> (T, u32) {
-    let mut future = pin!(future);
-    let mut pauses = 0;
-    loop {
-        match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(output) => return (output, pauses),
-            Poll::Pending => pauses += 1,
-        }
-    }
-}
-
-async fn pause() {
-    let mut polls = [Poll::Pending, Poll::Ready(())].into_iter();
-    std::future::poll_fn(|_| polls.next().unwrap()).await
-}
 
 #[test]
 fn a_generic_method_alone_awaits_itself_across_pauses() {
