@@ -86,7 +86,7 @@ macro_rules! compare {
 
 compare!(waits [10, 100, 10_000], |n| n; by_tco by_async_recursion by_reblessive);
 compare!(fib [25], |_| 75_025; by_tco by_async_recursion by_reblessive);
-compare!(joined [14], |n| 1 << n; by_tco by_async_recursion);
+compare!(joined [14], |n| 1u64 << n; by_tco by_async_recursion);
 
 fn main() {
     divan::main();

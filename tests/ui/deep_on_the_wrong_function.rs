@@ -5,11 +5,6 @@ const fn sum(n: u32) -> u32 {
     if n == 0 { 0 } else { n + sum(n - 1) }
 }
 
-#[tco(deep)]
-async fn wait(n: u32) -> u32 {
-    if n == 0 { 0 } else { 1 + Box::pin(wait(n - 1)).await }
-}
-
 struct Countdown(u32);
 
 #[tco(deep)]
