@@ -77,7 +77,6 @@ fn under_send_a_function_may_box_itself_as_send() {
 #[test]
 fn a_function_may_never_return_and_may_be_passed_as_a_closure() {
     #[tco(grow)]
-    #[allow(clippy::diverging_sub_expression)]
     async fn stop() -> ! {
         fail()
     }

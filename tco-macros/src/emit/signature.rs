@@ -87,9 +87,11 @@ impl Writer<'_> {
     /// Binds `__tco_returns`. Where it `is_first_return`, later ones and `?` convert to its type.
     pub fn name_output(self, is_first_return: bool) -> TokenStream {
         let (rt, output) = (self.rt, self.output());
+        let diverges =
+            self.function.never_returns().then(|| code!(clippy::diverging_sub_expression));
         let first = is_first_return.then(|| {
             code!(
-                #[allow(unreachable_code)]
+                #[allow(unreachable_code, #diverges)]
                 if false {
                     return __tco_returns.any();
                 }

@@ -94,6 +94,15 @@ impl Arena {
 impl Drop for Arena {
     #[inline]
     fn drop(&mut self) {
+        if self.below.capacity() > 0 {
+            self.free_chunks();
+        }
+    }
+}
+
+impl Arena {
+    #[cold]
+    fn free_chunks(&mut self) {
         let in_use = self.below.iter().chain([&self.current]).skip(1);
         for &chunk in in_use.chain(&self.spare) {
             // SAFETY: every chunk but the first came from `Box::into_raw`, and is in one place only.

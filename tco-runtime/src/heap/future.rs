@@ -62,7 +62,8 @@ impl<B: Body, const CHAINS: bool> Future for Recursive<B, CHAINS> {
 impl<B, const CHAINS: bool> Drop for Recursive<B, CHAINS> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(root) = &self.root {
+        // SAFETY: the root owns the stack, and no frame is running.
+        if let Some(root) = self.root.as_ref().filter(|root| unsafe { !(*root.stack).is_empty() }) {
             drop_with_room(|| drop(Clear(root.stack)));
         }
     }

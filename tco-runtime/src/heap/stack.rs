@@ -107,6 +107,11 @@ impl Stack {
         this.top = frame;
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.top.is_null()
+    }
+
     /// The chain, if the running frame is the outermost and so may pass it on. It must then pend.
     pub fn leave(&mut self) -> Option<Link> {
         // SAFETY: a frame is running.
@@ -153,7 +158,7 @@ impl Drop for Clear {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: the stack is valid, and no frame is running.
-        while unsafe { !(*self.0).top.is_null() } {
+        while unsafe { !(*self.0).is_empty() } {
             // SAFETY: as above, and there is a frame.
             let (frame, rest) = (unsafe { (*self.0).pop() }, Clear(self.0));
             // SAFETY: it holds its body, and is no longer on the stack.
@@ -175,6 +180,7 @@ pub unsafe fn drive<R>(stack: *mut Stack, context: &mut Context<'_>) -> Poll<R> 
 
 /// # Safety
 /// `stack` must be valid.
+#[inline]
 unsafe fn drive_frames(stack: *mut Stack, context: &mut Context<'_>) -> Poll<*mut ()> {
     // The callers unwind now, before any `catch_unwind` returns.
     let on_panic = Clear(stack);
