@@ -22,20 +22,28 @@ def report(scratch: str) -> str:
         ["llvm-cov", "show", "main", "-instr-profile=data"]
         + ["-show-instantiations=false", "--sources", str(SOURCE)],
     ]
-    outputs = [subprocess.check_output(each, cwd=scratch, text=True) for each in commands]
+    outputs = [
+        subprocess.check_output(each, cwd=scratch, text=True) for each in commands
+    ]
     return outputs[-1]
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
-        lines = re.findall(r"^( *\d+\| *(\S*)\|.*// (runs|never))$", report(scratch), re.MULTILINE)
+        lines = re.findall(
+            r"^( *\d+\| *(\S*)\|.*// (runs|never))$", report(scratch), re.MULTILINE
+        )
     wrong = [
         line
         for line, count, expected in lines
         if count == "" or (count == "0") != (expected == "never")
     ]
     marked = len(re.findall(r"// (runs|never)$", SOURCE.read_text(), re.MULTILINE))
-    print(*wrong, f"coverage is right for {len(lines) - len(wrong)} of {marked} lines", sep="\n")
+    print(
+        *wrong,
+        f"coverage is right for {len(lines) - len(wrong)} of {marked} lines",
+        sep="\n",
+    )
     return int(bool(wrong) or len(lines) != marked)
 
 

@@ -8,7 +8,9 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ["even_odd", "lexer", "vm"]
 
 # The compiler inlines across crates only if they are not incremental, as published ones never are.
-DEPENDENCIES = 'package."*" = { opt-level = 3, debug-assertions = false, incremental = false }'
+DEPENDENCIES = (
+    'package."*" = { opt-level = 3, debug-assertions = false, incremental = false }'
+)
 PROFILES = {
     "optimised-dependencies": [DEPENDENCIES],
     "level-1": [DEPENDENCIES, "opt-level = 1"],
@@ -21,7 +23,11 @@ def manifest() -> str:
     lines = ["[package]", 'name = "user"', 'edition = "2024"', "[workspace]"]
     lines += ["[dependencies]", f'tco.path = "{ROOT}"']
     for example in EXAMPLES:
-        lines += ["[[bin]]", f'name = "{example}"', f'path = "{ROOT}/examples/{example}.rs"']
+        lines += [
+            "[[bin]]",
+            f'name = "{example}"',
+            f'path = "{ROOT}/examples/{example}.rs"',
+        ]
     for name, settings in PROFILES.items():
         lines += [f"[profile.{name}]", 'inherits = "dev"', *settings]
         lines += [f"package.{slow}.opt-level = 0" for slow in ["syn", "tco-macros"]]
@@ -34,7 +40,15 @@ def main() -> None:
     (package / "Cargo.toml").write_text(manifest())
     for profile in PROFILES:
         for example in EXAMPLES:
-            command = ["cargo", "run", "--quiet", "--profile", profile, "--bin", example]
+            command = [
+                "cargo",
+                "run",
+                "--quiet",
+                "--profile",
+                profile,
+                "--bin",
+                example,
+            ]
             subprocess.run(command, cwd=package, check=True, stdout=subprocess.DEVNULL)
         print(f"{profile}: {len(EXAMPLES)} examples ran")
 
