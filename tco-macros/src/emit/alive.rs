@@ -32,7 +32,9 @@ impl Tester<'_> {
         if self.is_concrete {
             // A constant in a pattern is evaluated at once, and can say what it likes.
             let problem = self.problem(held);
-            let refuse = code!(at at_call=> ::core::panic!(#problem));
+            // The message cannot name a temporary, so the error points to it.
+            let place = if held.name.is_some() { at_call } else { span };
+            let refuse = code!(at place=> ::core::panic!(#problem));
             let constant = code!(at span=> TailCall::LEAVES_NOTHING);
             return dead(
                 rt,

@@ -59,7 +59,7 @@ fn maker(rt: &TokenStream, function: &Expr) -> Option<TokenStream> {
     }})
 }
 
-/// Those of the path's last segment. A finder infers the lifetimes.
+/// Those of the path's last segment. Lifetimes are inferred.
 fn generic_arguments(path: &ExprPath) -> Vec<&GenericArgument> {
     let last = path.path.segments.last().map(|segment| &segment.arguments);
     let Some(PathArguments::AngleBracketed(turbofish)) = last else {
