@@ -125,7 +125,7 @@ pub struct Made<A, Function, Kind> {
     pub(crate) function: PhantomData<fn() -> (Function, Kind)>,
 }
 
-/// A [`Made`], as the signature of a maker can name it.
+/// A `Made`, as the signature of a maker can name it.
 pub trait Packed: Descriptor {
     const IS_METHOD: bool;
     type Function;
