@@ -19,13 +19,15 @@ fn handler<const A: u32, const B: u32, const C: u32>(machine: &mut Machine) -> u
     tail!(machine.table[machine.left as usize % machine.table.len()](machine))
 }
 
+/// A constant, since the optimiser takes minutes over a thousand `vec!`s in one function.
 macro_rules! handlers {
-    ($a:literal $b:literal $c:literal) => { vec![handler::<$a, $b, $c> as Handler] };
-    ($a:literal $b:literal) => { handlers!(@each [$a $b] 0 1 2 3 4 5 6 7 8 9) };
-    ($a:literal) => { handlers!(@each [$a] 0 1 2 3 4 5 6 7 8 9) };
-    () => { handlers!(@each [] 0 1 2 3 4 5 6 7 8 9) };
-    (@each $prefix:tt $($digit:literal)*) => { [$(handlers!(@one $prefix $digit)),*].concat() };
-    (@one [$($prefix:literal)*] $digit:literal) => { handlers!($($prefix)* $digit) };
+    (@all $a:literal $b:literal $c:literal) => { handler::<$a, $b, $c> as Handler };
+    (@all $($prefix:literal)*) => { handlers!(@each [$($prefix)*] 0 1 2 3 4 5 6 7 8 9) };
+    (@each $prefix:tt $($digit:literal)*) => { [$(handlers!(@one $prefix $digit)),*] };
+    (@one [$($prefix:literal)*] $digit:literal) => { handlers!(@all $($prefix)* $digit) };
+    ($a:literal $b:literal) => { const { handlers!(@all $a $b) }.to_vec() };
+    ($a:literal) => { const { handlers!(@all $a) }.concat() };
+    () => { const { handlers!(@all) }.concat().concat() };
 }
 
 #[test]
