@@ -65,6 +65,7 @@ fn only_the_methods_that_ask_for_it_run_in_the_section() {
 }
 
 #[test]
+#[cfg(not(tco_portable))] // Heap frames refuse this.
 fn every_level_of_a_deep_recursion_runs_in_the_section() {
     #[tco(deep)]
     #[inline(never)]
