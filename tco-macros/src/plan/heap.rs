@@ -32,6 +32,7 @@ pub fn plan(
             (Form::Method, _) => members
                 .like(edge.call)
                 .filter(|(_, other)| is_nameable(other))
+                .filter(|(_, other)| edge.call.generics.is_none() || other.is_generic())
                 .map(|(at, _)| at)
                 .collect(),
             (_, member) => member.or(edge.may_be_own().then_some(edge.from)).into_iter().collect(),
