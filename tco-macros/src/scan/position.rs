@@ -264,6 +264,11 @@ impl Scanner<'_> {
     fn mac(&mut self, mac: &Macro, dispatch: Dispatch) {
         let is_standard = is_standard_macro(mac);
         let mut arguments = macro_arguments(mac).filter(|_| last_name(&mac.path) != "stringify");
+        // They are printed again if they hold a call to a heap frame.
+        arguments
+            .iter_mut()
+            .flatten()
+            .for_each(|(argument, _)| precedence::make_visible_in(argument));
         if self.within != Within::Closure {
             let may_return = || has_punct(&mac.tokens, "?!") || mentions(&mac.tokens, "return");
             self.survey.hides_return |= !is_standard || arguments.is_none() && may_return();
