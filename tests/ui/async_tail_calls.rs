@@ -23,4 +23,19 @@ impl Config {
     }
 }
 
+mod other_box {
+    pub struct Box<T>(T);
+
+    impl<T> Box<T> {
+        pub async fn pin(future: impl Future<Output = u8>) -> u8 {
+            std::boxed::Box::pin(future).await + 1
+        }
+    }
+
+    #[tco::tco]
+    async fn counts(n: u8) -> u8 {
+        if n == 0 { 0 } else { Box::<()>::pin(counts(n - 1)).await }
+    }
+}
+
 fn main() {}

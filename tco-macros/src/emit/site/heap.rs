@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::Expr;
+use syn::{Expr, PathArguments};
 
 use super::attempt::Packing;
 use super::{Carries, SiteWriter};
@@ -13,7 +13,6 @@ use crate::names::{self, Hidden, code};
 use crate::plan::Site;
 use crate::scan::call::{awaited_call, awaited_call_with};
 use crate::scan::{Call, Form, Key};
-use crate::syntax::has_punct;
 
 /// A call must be awaited at once, by the frame that makes it. A user's macro sees only this one's
 /// name, and the `break` does not compile in an async block of its own.
@@ -46,7 +45,8 @@ impl SiteWriter<'_> {
             _ => None,
         };
         let is_standard = match boxer {
-            Some(Form::Path(pin)) if !has_punct(&pin, "<") => {
+            Some(Form::Path(mut pin)) => {
+                pin.path.segments.iter_mut().for_each(|part| part.arguments = PathArguments::None);
                 Some(dead(rt, code!(at span=> #rt::Witness::of(&#rt::Box::<()>::pin).is(&#pin);)))
             }
             _ => None,
