@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # The first list holds on every target. The second needs a stack that grows.
-behaviour=(-p tco-tests --test={alive,asynchronous,attributes,callee,calls,deep,macros,soundness,threaded})
+behaviour=(-p tco-tests --test={alive,asynchronous,attributes,callee,calls,deep,macros,soundness,threaded,types})
 growth=(--test grow --test segments)
 
 # Runs the rest of the line with the Rust of the environment $1.

@@ -70,7 +70,7 @@ pub use tco_macros::tail;
 #[cfg(feature = "alloc")]
 pub use tco_runtime::Trampoline;
 pub use tco_runtime::{
-    Handler, Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
+    Handler, Nested, NestedIter, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
 };
 /// Makes recursion safe in a function, or in every function of an `impl`, a `trait` or an inline `mod`.
 ///
@@ -230,7 +230,7 @@ pub use variant::tco;
 
 #[doc(hidden)]
 pub mod __private {
-    pub use tco_macros::{handler, tail_in_macro};
+    pub use tco_macros::{Checks, handler, tail_in_macro};
     pub use tco_runtime::__private::*;
 }
 

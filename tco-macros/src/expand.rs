@@ -8,7 +8,7 @@ use syn::{Attribute, Error, Item};
 use crate::input::options::{Options, Stack, is_inert};
 use crate::input::{cfg, group, precedence, recover};
 use crate::syntax::is_punct;
-use crate::{emit, plan, scan};
+use crate::{emit, plan, scan, types};
 
 /// An error never stops the expansion: the call at fault stays ordinary, and the error stands
 /// beside the item.
@@ -18,9 +18,10 @@ pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> To
     }
     let mut errors = Vec::new();
     let options = Options::new(stack).with(arguments, &mut errors);
-    let mut output = match after_other_attributes(&input, &options) {
-        Some(reordered) => reordered,
-        None => parsed(input, &options, &mut errors),
+    let mut output = match types::split(&input) {
+        Some((attrs, rest)) => types::attribute(attrs, rest, &options, &mut errors),
+        None => after_other_attributes(&input, &options)
+            .unwrap_or_else(|| parsed(input, &options, &mut errors)),
     };
     output.extend(errors.into_iter().map(Error::into_compile_error));
     output

@@ -2,7 +2,7 @@
 //!
 //! An item passes through five stages: `input` models its functions, `scan` finds their calls,
 //! `plan` picks a route for each, `alive` finds what an eliminated call would drop, and `emit` writes
-//! the code. `docs/how-it-works.md` has the glossary.
+//! the code. A struct or an enum goes to `types`. `docs/how-it-works.md` has the glossary.
 
 mod alive;
 mod emit;
@@ -16,6 +16,7 @@ mod scan;
 #[cfg(test)]
 mod snapshot;
 mod syntax;
+mod types;
 
 use proc_macro::TokenStream;
 
@@ -36,6 +37,11 @@ pub fn tco_with_heap_frames(options: TokenStream, item: TokenStream) -> TokenStr
 #[proc_macro_attribute]
 pub fn tco_without_alloc(options: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(Stack::Fixed, options.into(), item.into()).into()
+}
+
+#[proc_macro_derive(Checks, attributes(__tco_checks))]
+pub fn checks(item: TokenStream) -> TokenStream {
+    types::checks(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 #[proc_macro]

@@ -73,7 +73,7 @@ impl Hidden {
             Hidden::Marker => ("", "_needs_tco_on_its_impl_or_trait"),
             Hidden::Forwarder => ("tco_forward_", "_call"),
             Hidden::Address => ("tco_", "_address_in_impl"),
-            Hidden::Heap => ("tco_", "_on_heap"),
+            Hidden::Heap => ("", "_on_heap_needs_tco_on_its_impl"),
             Hidden::IsFree => ("", "_needs_tco_on_its_impl"),
         };
         let span = Span::mixed_site().located_at(function.span());

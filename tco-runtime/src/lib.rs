@@ -7,6 +7,7 @@
 //! | `site` | Answers a call site's questions at compile time |
 //! | `stack` | Grows the stack |
 //! | `heap` | Keeps the frames of `async fn`s, and those of `deep` where the stack cannot grow |
+//! | `tree` | Drops the values of annotated types |
 //! | `trampoline` | The public `Trampoline` type, which generated code does not use |
 #![no_std]
 
@@ -25,9 +26,13 @@ mod stack;
 mod stack_pointer;
 #[cfg(feature = "alloc")]
 mod trampoline;
+#[doc(hidden)]
+pub mod tree;
 
 pub use address::handler::Handler;
-pub use stack::{Nested, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack};
+pub use stack::{
+    Nested, NestedIter, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
+};
 #[cfg(feature = "alloc")]
 pub use trampoline::Trampoline;
 
@@ -46,7 +51,7 @@ pub mod __private {
     pub use core::pin::{Pin, pin};
     pub use core::primitive::{bool, u8, u16, u64};
     pub use core::ptr::read;
-    pub use core::result::Result::{Err, Ok};
+    pub use core::result::Result::{self, Err, Ok};
     pub use core::task::{Context, Poll, Waker};
 
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
@@ -71,5 +76,8 @@ pub mod __private {
     pub use crate::site::walk::{Borrow, Sample, Take, movable, walk};
     pub use crate::site::witness::*;
     pub use crate::stack::platform::if_stack_grows;
-    pub use crate::stack::{Checked, Grower, Limit, boxed, has_room, needs_segment, with_room};
+    pub use crate::stack::{
+        Checked, Grower, Level, Limit, boxed, has_room, needs_segment, with_room,
+    };
+    pub use crate::tree;
 }

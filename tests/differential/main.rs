@@ -10,9 +10,12 @@ mod constant;
 mod package;
 mod program;
 mod scope;
-// Only generated programs use this. It is a module so that rustfmt and Clippy see it.
+// Only generated programs use these two. They are modules so that rustfmt and Clippy see them.
+#[allow(dead_code)]
+mod observe;
 #[allow(dead_code, unused_imports)]
 mod support;
+mod types;
 
 use std::env;
 
@@ -79,5 +82,18 @@ fn a_random_program_that_builds_is_unchanged() {
             "only {} programs are refused",
             count - seeds.len()
         );
+    }
+}
+
+/// Each impl of an annotated type gives what the built-in derive gives, and its drops are in the same order.
+#[test]
+fn random_types_behave_as_with_the_derives() {
+    for seeds in batches() {
+        let seeds: Vec<_> = seeds.into_iter().step_by(2).collect();
+        let observe = concat!(env!("CARGO_MANIFEST_DIR"), "/differential/observe.rs");
+        let source = package::source(&seeds, types::module)
+            + &format!("#[path = {observe:?}] mod observe; use serde as _;");
+        let output = package::run("types", &source, Batch::of(seeds[0]));
+        package::assert_passed(&output, &source, types::module);
     }
 }

@@ -74,9 +74,11 @@ fn host() -> String {
 }
 
 fn write(package: &Path, name: &str, source: &str, edition: u32) -> std::io::Result<()> {
+    let serde = "serde = { version = '1', features = ['derive', 'rc'] }\nserde_json = '1'\n";
+    let others = if source.contains("serde") { serde } else { "" };
     let manifest = format!(
         "[package]\nname = '{name}'\nedition = '{edition}'\n\
-         [dependencies]\ntco = {{ path = {ROOT:?} }}\n\
+         [dependencies]\ntco = {{ path = {ROOT:?} }}\n{others}\
          [profile.dev]\ndebug = false\nincremental = false\n\
          [workspace]\n"
     );

@@ -17,4 +17,31 @@ impl Iterator for Countdown {
     }
 }
 
+#[tco(deep)]
+mod in_a_module {
+    pub struct List(Option<Box<List>>);
+
+    impl Clone for List {
+        fn clone(&self) -> Self {
+            List(self.0.clone())
+        }
+    }
+}
+
+struct Alone(Option<Box<Alone>>);
+
+impl Drop for Alone {
+    #[tco(deep)]
+    fn drop(&mut self) {
+        self.0 = None;
+    }
+}
+
+impl Clone for Alone {
+    #[tco(deep)]
+    fn clone(&self) -> Self {
+        Alone(self.0.clone())
+    }
+}
+
 fn main() {}

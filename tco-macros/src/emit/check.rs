@@ -6,7 +6,7 @@ use super::item::async_move;
 use super::rewrite::Body;
 use super::{Writer, body};
 use crate::input::function::{Function, Home};
-use crate::input::options::Mode;
+use crate::input::options::{Mode, Stack};
 use crate::names::code;
 
 pub fn is_checked(function: &Function) -> bool {
@@ -38,13 +38,17 @@ pub fn checked(w: Writer, body: Body) -> TokenStream {
             if plan.is_boxed { code!(#rt::boxed(#start #block)) } else { code!(#start #block) };
         return code!(#rt::Checked::new(#grower, #future).await);
     }
+    let level = (function.options.stack != Stack::Grows)
+        .then(|| code!(let __tco_level = #rt::Level::enter();));
     if function.needs_own_frame() || plan.returns_own_opaque {
-        return in_place(w, body::block(w, body, &values, TokenStream::new()));
+        let statements = in_place(w, body::block(w, body, &values, TokenStream::new()));
+        return code!(#level #statements);
     }
     let output = w.output();
     let block = body::block(w, body, &values, code!(let __tco_once = __tco_once; #capture_self));
     // The `if` stands here and not in the runtime, where it would be one function on every cycle.
     code! {
+        #level
         let __tco_once = #rt::Once {};
         let __tco_body = move || -> #output #block;
         #[allow(unreachable_code)]

@@ -66,8 +66,11 @@ fn misplacement(item: &Item) -> Option<&'static str> {
         Item::Verbatim(tokens) if mentions(tokens, "fn") => {
             Some("`#[tco]` needs a function with a body; for a trait's method, put it on the trait")
         }
+        Item::Union(_) => {
+            Some("`#[tco]` cannot go on a union, whose drop and derives do not recurse; remove it")
+        }
         _ => Some(
-            "`#[tco]` goes on a function, a method, an `impl` block, a `trait` or an inline `mod`",
+            "`#[tco]` goes on a function, a method, an `impl` block, a `trait`, an inline `mod`, a struct or an enum",
         ),
     }
 }
@@ -115,6 +118,10 @@ impl<'a> Walk<'a, '_> {
         home: Home,
     ) {
         let (attrs, vis, sig) = parts;
+        if options.no_drop {
+            let problem = "`no_drop` is for a struct or an enum; remove it from `#[tco(..)]` here";
+            self.errors.push(Error::new(sig.ident.span(), problem));
+        }
         let (name, module) = (name_of(&sig.ident), self.module.clone());
         self.group.members.push((Function { attrs, vis, sig, name, options, home, module }, body));
     }

@@ -45,6 +45,8 @@ pub struct Options {
     pub drop_early: bool,
     /// The future of an `async fn` is `Send`.
     pub send: bool,
+    /// A type gets no `Drop` impl.
+    pub no_drop: bool,
     /// Whether every other attribute macro on the item has expanded.
     pub is_last: bool,
     krate: Option<Path>,
@@ -110,12 +112,13 @@ impl Options {
             "local" => self.local = true,
             "drop_early" => self.drop_early = true,
             "send" => self.send = true,
+            "no_drop" => self.no_drop = true,
             "__last" => self.is_last = true,
             "crate" => return self.set_crate(meta),
             _ => {
                 return Err(meta.error(format!(
                     "unknown option `{name}`; \
-                     write `grow`, `mixed`, `deep`, `drop_early`, `send`, `skip`, `local` or `crate = path`"
+                     write `grow`, `mixed`, `deep`, `drop_early`, `no_drop`, `send`, `skip`, `local` or `crate = path`"
                 )));
             }
         }
@@ -156,6 +159,7 @@ impl Options {
             (self.local, "local"),
             (self.drop_early, "drop_early"),
             (self.send, "send"),
+            (self.no_drop, "no_drop"),
             (true, "__last"),
         ];
         let words = words.iter().filter(|(is_set, _)| *is_set);

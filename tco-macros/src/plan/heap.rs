@@ -63,7 +63,9 @@ pub fn plan(
         }
         let is_on_cycle = deep.contains(&graph.component(at));
         let Some(problem) = obstacle(function) else {
-            plan.is_on_heap = is_on_cycle;
+            // Alone, it cannot see a trait impl around it. Its hidden function does not compile in one.
+            plan.is_on_heap =
+                is_on_cycle || function.may_be_in_trait() && function.options.wants_heap_frames();
             for (edge, site) in edges[at].iter().zip(&mut plan.sites).filter(|_| is_on_cycle) {
                 let mut targets = recursive(*edge);
                 targets
@@ -75,12 +77,12 @@ pub fn plan(
             continue;
         };
         // A trait's methods recurse through the impls for `Box` and `Vec`, where no call can be seen.
-        let is_annotated_impl =
-            matches!(function.home, Home::TraitImpl(..)) && function.module.is_empty();
+        let is_in_trait_impl =
+            matches!(function.home, Home::TraitImpl(..)) || function.may_be_in_trait();
         let is_certain =
             |edge: &Edge| edge.callee != Callee::Unknown && !recursive(*edge).is_empty();
         if is_on_cycle && edges[at].iter().any(is_certain)
-            || is_annotated_impl && function.options.wants_heap_frames()
+            || is_in_trait_impl && function.options.wants_heap_frames()
         {
             errors.push(Error::new(function.sig.ident.span(), problem));
         } else if is_on_cycle {

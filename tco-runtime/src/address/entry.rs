@@ -1,13 +1,14 @@
 //! What an entry does: checks the stack, answers the flag, and starts a chain at its twin.
 
 use crate::chain::call::{Call, Packed};
-use crate::stack::Grower;
+use crate::stack::{Grower, Level};
 
 /// Runs `first` and every tail call that follows. A trait's method `is_hidden` if its type has an
 /// inherent one of the same name.
 #[inline(always)]
 #[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static Grower) -> R {
+    let _level = Level::enter();
     let (first, entry) = first.0.unpack();
     #[cfg(feature = "std")]
     {

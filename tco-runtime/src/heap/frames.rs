@@ -16,6 +16,7 @@ use crate::site::witness::Returns;
 
 /// Runs `body`, and all of its calls, on the heap.
 pub fn run_on_heap<B: Body>(body: B) -> B::Output {
+    let _level = crate::stack::Level::enter();
     run(body, None).expect("with no chain to pass on, there is a result")
 }
 

@@ -10,7 +10,7 @@ use core::task::{Context, Poll};
 use super::body::Body;
 use super::frames::Frames;
 use super::stack::{Clear, Frame, Stack, drive};
-use crate::stack::{Grower, Limit, drop_with_room, has_room, with_room};
+use crate::stack::{Grower, Limit, checked, drop_with_room};
 
 /// Awaited directly by another annotated function, it becomes a frame on that one's stack. Polled by
 /// anything else, it is the *root* of a new stack. It is `!Unpin`, so one that is moved has not started.
@@ -49,12 +49,7 @@ impl<B: Body, const CHAINS: bool> Future for Recursive<B, CHAINS> {
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<B::Output> {
         // SAFETY: only a body that has not started is moved.
         let this = unsafe { self.get_unchecked_mut() };
-        let grower = this.grower;
-        if has_room() {
-            this.poll_with_room(context)
-        } else {
-            with_room(|| this.poll_with_room(context), grower)
-        }
+        checked(this.grower, || this.poll_with_room(context))
     }
 }
 

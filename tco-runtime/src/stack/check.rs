@@ -3,9 +3,18 @@
 use core::mem::{MaybeUninit, replace};
 
 use super::grower::Grower;
+use super::level::Level;
 use super::platform;
 pub use super::platform::{has_room, needs_segment};
 use crate::stack_pointer::stack_address;
+
+/// Runs `body` where it has room.
+#[inline(always)]
+#[track_caller]
+pub fn checked<R>(grower: &Grower, body: impl FnOnce() -> R) -> R {
+    let _level = Level::enter();
+    if has_room() { body() } else { with_room(body, grower) }
+}
 
 /// Runs `body` after [`has_room`] said no: on a new segment, unless there is room after all.
 // Inlined in a debug build, it would add a copy of the arguments to every frame.

@@ -1,6 +1,7 @@
 //! Where the stack cannot grow: every check passes, and every body runs in place.
 
 use super::grower::Grower;
+pub use super::level::estimate as remaining;
 
 pub const GROWS: bool = false;
 
@@ -17,6 +18,10 @@ pub fn has_room() -> bool {
 }
 
 pub fn needs_segment() -> bool {
+    false
+}
+
+pub fn is_nearly_used_up() -> bool {
     false
 }
 
@@ -37,6 +42,4 @@ pub fn with_stack(_: usize, body: &mut dyn FnMut()) -> bool {
     true
 }
 
-pub fn remaining() -> Option<usize> {
-    None
-}
+

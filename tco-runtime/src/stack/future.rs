@@ -3,7 +3,7 @@
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::check::{has_room, with_room};
+use super::check::checked;
 use super::grower::Grower;
 use super::nested::Nested;
 
@@ -25,7 +25,7 @@ impl<F: Future> Future for Checked<F> {
         let grower = self.0;
         // SAFETY: nothing moves the body out of a `Checked`, and `Nested` drops it in place.
         let body = unsafe { self.map_unchecked_mut(|checked| &mut *checked.1) };
-        if has_room() { body.poll(context) } else { with_room(|| body.poll(context), grower) }
+        checked(grower, || body.poll(context))
     }
 }
 

@@ -3,16 +3,20 @@
 mod check;
 mod future;
 mod grower;
+mod level;
 mod nested;
+mod nested_iter;
 
 use core::fmt;
 
-pub use self::check::{has_room, needs_segment, with_room};
+pub use self::check::{checked, has_room, needs_segment, with_room};
 pub use self::future::{Checked, boxed};
-pub use self::grower::{Grower, Limit};
-pub use self::nested::Nested;
 #[cfg(feature = "alloc")]
-pub use self::{grower::RUNAWAY_LIMIT, nested::drop_with_room};
+pub use self::grower::RUNAWAY_LIMIT;
+pub use self::grower::{Grower, Limit};
+pub use self::level::Level;
+pub use self::nested::{Nested, drop_with_room};
+pub use self::nested_iter::NestedIter;
 
 /// Defines `platform`, and a macro that tells other crates which one it is.
 macro_rules! platform {
@@ -77,11 +81,7 @@ pub const STACK_GROWS: bool = platform::GROWS;
 #[inline(always)]
 #[track_caller]
 pub fn grow<R>(body: impl FnOnce() -> R) -> R {
-    if has_room() {
-        body()
-    } else {
-        with_room(body, &Grower { name: "tco::grow", limit: Limit::Any })
-    }
+    checked(&Grower { name: "tco::grow", limit: Limit::Any }, body)
 }
 
 /// Runs `body` on a stack of `bytes`, which does not grow.
@@ -120,8 +120,11 @@ pub fn with_stack<R>(bytes: usize, body: impl FnOnce() -> R) -> Result<R, StackE
 /// [`with_stack`] or on runaway recursion if that is less.
 ///
 /// With it an interpreter raises its own error in place, with no unwind and no attribute. In an annotated
-/// function it stays large until a limit is near. It is `None` where the stack [cannot grow](STACK_GROWS), and
-/// on a stack that another library has switched to.
+/// function it stays large until a limit is near. It is `None` on a stack that another library has switched to,
+/// and where the stack [cannot grow](STACK_GROWS), except on wasm without threads.
+///
+/// There it is a cautious estimate, in which each annotated call counts for a part of the engine's own
+/// stack. So test it in an annotated function.
 ///
 /// ```
 /// #[tco::tco(grow)]
@@ -134,6 +137,7 @@ pub fn with_stack<R>(bytes: usize, body: impl FnOnce() -> R) -> Result<R, StackE
 ///
 /// assert_eq!(tco::with_stack(1 << 20, call_for_ever), Ok(Err("too much recursion")));
 /// ```
+#[inline]
 pub fn remaining_stack() -> Option<usize> {
     platform::remaining()
 }

@@ -8,7 +8,6 @@ use core::ops::{Deref, DerefMut};
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::check::{has_room, with_room};
 use super::grower::{Grower, Limit};
 use super::platform;
 
@@ -64,9 +63,8 @@ impl<T> Nested<T> {
 }
 
 #[inline(always)]
-fn checked<R>(body: impl FnOnce() -> R) -> R {
-    let grower = &Grower { name: "tco::Nested", limit: Limit::Any };
-    if has_room() { body() } else { with_room(body, grower) }
+pub fn checked<R>(body: impl FnOnce() -> R) -> R {
+    super::checked(&Grower { name: "tco::Nested", limit: Limit::Any }, body)
 }
 
 #[inline(always)]
@@ -192,49 +190,6 @@ impl<Item, T: FromIterator<Item>> FromIterator<Item> for Nested<T> {
         Nested::new(T::from_iter(items))
     }
 }
-
-impl<T: IntoIterator> IntoIterator for Nested<T> {
-    type Item = T::Item;
-    type IntoIter = T::IntoIter;
-
-    fn into_iter(self) -> T::IntoIter {
-        self.into_inner().into_iter()
-    }
-}
-
-/// `&T: IntoIterator`, as a bound on `T`. Written directly, it would send the compiler round
-/// `&Nested<Nested<..>>` in any program that asks whether some `&_` can be iterated.
-macro_rules! iterate_borrowed {
-    ($Iterable:ident, $($mutable:tt)?) => {
-        pub trait $Iterable<'a> {
-            type Iter: Iterator;
-            fn iterate(&'a $($mutable)? self) -> Self::Iter;
-        }
-
-        impl<'a, T: 'a> $Iterable<'a> for T
-        where
-            &'a $($mutable)? T: IntoIterator,
-        {
-            type Iter = <&'a $($mutable)? T as IntoIterator>::IntoIter;
-
-            fn iterate(&'a $($mutable)? self) -> Self::Iter {
-                self.into_iter()
-            }
-        }
-
-        impl<'a, T: $Iterable<'a>> IntoIterator for &'a $($mutable)? Nested<T> {
-            type Item = <T::Iter as Iterator>::Item;
-            type IntoIter = T::Iter;
-
-            fn into_iter(self) -> T::Iter {
-                T::iterate(self)
-            }
-        }
-    };
-}
-
-iterate_borrowed!(IterableByReference,);
-iterate_borrowed!(IterableByMutableReference, mut);
 
 #[cfg(feature = "serde")]
 impl<T: serde::Serialize> serde::Serialize for Nested<T> {

@@ -46,6 +46,14 @@ pub fn needs_segment() -> bool {
     window::locate().is_none_or(|stack| stack.room() == 0)
 }
 
+/// Whether three quarters of the reserve are gone, or all but 64 KiB.
+pub fn is_nearly_used_up() -> bool {
+    window::locate().is_none_or(|stack| {
+        let enough = ((stack.low - stack.bottom) / 4).max(64 << 10);
+        stack_address() - stack.bottom < enough
+    })
+}
+
 /// Runs a destructor, and all that it calls, with no limit on growth.
 #[inline(always)]
 pub fn without_limit(destructor: impl FnOnce()) {

@@ -1,0 +1,58 @@
+//! Where the stack cannot grow, every node is taken apart, so that the depth of drops can be counted.
+//! What lies too deep waits in a list, which the outermost drop empties.
+
+use core::cell::{Cell, RefCell};
+use core::mem::{ManuallyDrop, forget, take};
+use std::boxed::Box;
+use std::vec::Vec;
+
+const MAX_DEPTH: usize = 16;
+
+type Waiting = Vec<Box<dyn FnOnce()>>;
+
+// None of these has a destructor, so they work while the thread ends.
+std::thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+    /// Whether the next `drop` is that of a node that has been taken out, and is counted already.
+    static IS_TAKEN_OUT: Cell<bool> = const { Cell::new(false) };
+    static WAITING: RefCell<ManuallyDrop<Waiting>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
+}
+
+#[inline]
+pub fn dismantle(take_apart: impl FnOnce()) {
+    if !IS_TAKEN_OUT.replace(false) {
+        DEPTH.set(DEPTH.get() + 1);
+        let _leave = Leave;
+        take_apart();
+    }
+}
+
+#[inline]
+pub fn discard<T: 'static>(taken: T, is_node: bool) {
+    let end = move || {
+        IS_TAKEN_OUT.set(is_node);
+        drop(taken);
+    };
+    if DEPTH.get() < MAX_DEPTH {
+        end();
+    } else {
+        WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(end)));
+    }
+}
+
+struct Leave;
+
+impl Drop for Leave {
+    fn drop(&mut self) {
+        if DEPTH.get() == 1 {
+            while let Some(end) = WAITING.with_borrow_mut(|waiting| waiting.pop()) {
+                // If a destructor panics, this takes over.
+                let rest = Leave;
+                end();
+                forget(rest);
+            }
+            drop(ManuallyDrop::into_inner(WAITING.with_borrow_mut(take)));
+        }
+        DEPTH.set(DEPTH.get() - 1);
+    }
+}
