@@ -20,6 +20,10 @@ install() {
     [ -d "target/$1" ] || micromamba create --yes --quiet --prefix "$root/target/$1" --channel conda-forge "${@:2}"
 }
 
+install_oldest_rust() {
+    install oldest-rust rust=1.86 rust-std-wasm32-unknown-unknown=1.86 nodejs
+}
+
 # A Rust with the source of std, and what AArch64 needs.
 install_other_rust() {
     install other-rust rust=1.94 rust-src=1.94 gcc_impl_linux-aarch64 qemu-execve-aarch64 \

@@ -3,21 +3,22 @@
 use std::fmt::{self, Display, Formatter};
 use std::str::Chars;
 
-use tco::{Nested, StackExhausted, tco};
+use tco::{StackExhausted, tco};
 
-/// `Nested` makes the derives and the drop safe at any depth.
+/// The attribute makes the derives below it, and the drop, safe at any depth.
+#[tco(grow)]
 #[derive(Clone, PartialEq)]
 enum Expr {
     Digit(u32),
-    Negate(Nested<Box<Expr>>),
-    Sum(Nested<Box<Expr>>, Nested<Box<Expr>>),
+    Negate(Box<Expr>),
+    Sum(Box<Expr>, Box<Expr>),
 }
 
 /// One attribute protects a whole cycle, so `parse_sum` needs none.
 #[tco(grow)]
 fn parse(text: &mut Chars) -> Option<Expr> {
     match text.next()? {
-        '-' => Some(Expr::Negate(Box::new(parse(text)?).into())),
+        '-' => Some(Expr::Negate(Box::new(parse(text)?))),
         '(' => parse_sum(text),
         other => other.to_digit(10).map(Expr::Digit),
     }
@@ -28,7 +29,7 @@ fn parse_sum(text: &mut Chars) -> Option<Expr> {
     text.next().filter(|&c| c == '+')?;
     let right = Box::new(parse(text)?);
     text.next().filter(|&c| c == ')')?;
-    Some(Expr::Sum(left.into(), right.into()))
+    Some(Expr::Sum(left, right))
 }
 
 impl Expr {

@@ -59,6 +59,18 @@ def copy_crate(original: Path, place: str) -> Path:
     return copy
 
 
+def write_user(crate: Path, source: str) -> Path:
+    """A library with this source, which depends on `crate`."""
+    user = crate.with_name(f"{crate.name}-user")
+    user.mkdir(exist_ok=True)
+    (user / "Cargo.toml").write_text(
+        f"[package]\nname = '{user.name}'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n"
+        f"[dependencies]\n{crate.name}.path = '{crate}'\n[workspace]\n"
+    )
+    (user / "lib.rs").write_text(source)
+    return user
+
+
 def diagnostics(crate: Path) -> list[Diagnostic]:
     """What the compiler says about the crate's own library and tests, with no repeats."""
     arguments = ["--lib", "--tests", "--keep-going", "--message-format=json"]

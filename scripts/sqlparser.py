@@ -11,7 +11,7 @@ import re
 import sys
 from pathlib import Path
 
-from published import copy_crate, download, run_tests
+from published import copy_crate, download, run_tests, write_user
 
 VERSION = "0.64.0"
 ATTRIBUTE = re.compile(
@@ -70,17 +70,6 @@ def swap_attributes(crate: Path) -> int:
     return total
 
 
-def write_depth_tests(crate: Path) -> Path:
-    user = crate.with_name("sqlparser-user")
-    user.mkdir(exist_ok=True)
-    (user / "Cargo.toml").write_text(
-        f"[package]\nname = 'sqlparser-user'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n"
-        f"[dependencies]\nsqlparser.path = '{crate}'\n[workspace]\n"
-    )
-    (user / "lib.rs").write_text(DEPTH_TESTS)
-    return user
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", nargs="?", type=Path, help=f"default: {VERSION}")
@@ -89,7 +78,7 @@ def main() -> int:
     swapped = swap_attributes(crate)
     own_pass, own = run_tests(crate, "--lib", "--tests")
     # Unoptimised, this many brackets need more stack than the limit on runaway recursion allows.
-    depth_pass, depth = run_tests(write_depth_tests(crate), "--lib", "--release")
+    depth_pass, depth = run_tests(write_user(crate, DEPTH_TESTS), "--lib", "--release")
     all_passed = own_pass and depth_pass
     print(
         f"{original.name}: {swapped} attributes swapped, {own} of its tests and "

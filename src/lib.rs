@@ -16,7 +16,7 @@
 //! | When | Use | Read |
 //! |---|---|---|
 //! | A function recurses too deeply | [`#[tco(grow)]`](macro@tco), or [`grow`] in a closure | [Make a parser safe](manual::parser) |
-//! | A derive, or the drop of a tree, does | [`Nested`] | [The stack that grows](manual::growing_stack) |
+//! | A derive, or the drop of a tree, does | [`#[tco(grow)]`](macro@tco) on the type, or [`Nested`] | [Deep trees](manual::types) |
 //! | Deep input should be an error | [`with_stack`], [`remaining_stack`] | [The stack that grows](manual::growing_stack) |
 //! | Tail calls should take no memory | [`#[tco]`](macro@tco), [`tail!`] | [Tail calls](manual::tail_calls) |
 //! | An `async fn` recurses | [`#[tco(grow)]`](macro@tco), [`#[tco]`](macro@tco) | [Async functions](manual::asynchronous) |
@@ -72,7 +72,8 @@ pub use tco_runtime::Trampoline;
 pub use tco_runtime::{
     Handler, Nested, NestedIter, STACK_GROWS, StackExhausted, grow, remaining_stack, with_stack,
 };
-/// Makes recursion safe in a function, or in every function of an `impl`, a `trait` or an inline `mod`.
+/// Makes recursion safe in a function, or in every function of an `impl`, a `trait` or an inline `mod`;
+/// and, with `grow`, in the derives and the drop of a struct or an enum.
 ///
 /// | Write | Tail calls | Other recursive calls |
 /// |---|---|---|
@@ -96,6 +97,19 @@ pub use tco_runtime::{
 /// let mut children: Vec<_> = (1..100_000).map(|next| vec![next]).collect();
 /// children.push(vec![]);
 /// assert_eq!(height(&children, 0), 100_000);
+/// ```
+///
+/// On [a type](manual::types), it stands above the derives. It adds a `Drop` impl, unless you write
+/// `#[tco(grow, no_drop)]`.
+///
+/// ```
+/// # use tco::tco;
+/// #[tco(grow)]
+/// #[derive(Clone, PartialEq)]
+/// struct Node(Vec<Node>);
+///
+/// let deep = (0..100_000).fold(Node(vec![]), |inner, _| Node(vec![inner]));
+/// assert!(deep.clone() == deep);
 /// ```
 ///
 /// # No option

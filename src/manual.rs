@@ -17,6 +17,7 @@ pages! {
     parser "parser"
     interpreter "interpreter"
     growing_stack "growing-stack"
+    types "types"
     tail_calls "tail-calls"
     asynchronous "async"
     deep "deep"

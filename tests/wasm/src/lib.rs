@@ -1,4 +1,7 @@
-//! Each export counts to `depth` by another kind of recursion.
+//! Each export goes to `depth` by another kind of recursion, or stops before the stack ends.
+
+use std::iter::Peekable;
+use std::str::Bytes;
 
 use tco::{tail, tco};
 
@@ -67,4 +70,76 @@ extern "C" fn asynchronous(depth: u32) -> u32 {
         Poll::Ready(total) => total,
         Poll::Pending => 0,
     }
+}
+
+#[tco(grow)]
+enum Value {
+    Digit(u8),
+    List(Vec<Value>),
+}
+
+#[derive(Debug, PartialEq)]
+enum Error {
+    Syntax,
+    TooDeep,
+}
+
+#[tco(grow)]
+fn value(text: &mut Peekable<Bytes>) -> Result<Value, Error> {
+    if tco::remaining_stack().expect("wasm has an estimate") < 32 << 10 {
+        return Err(Error::TooDeep);
+    }
+    match text.next().ok_or(Error::Syntax)? {
+        b'[' => list(text),
+        digit => Ok(Value::Digit(digit - b'0')),
+    }
+}
+
+#[inline(never)]
+fn list(text: &mut Peekable<Bytes>) -> Result<Value, Error> {
+    let mut items = Vec::new();
+    while text.next_if_eq(&b']').is_none() {
+        items.push(value(text)?);
+    }
+    Ok(Value::List(items))
+}
+
+/// The depth of the digit that was parsed, or 0 if the input is too deep.
+#[no_mangle]
+extern "C" fn parse(depth: usize) -> usize {
+    let text = "[".repeat(depth) + "7" + &"]".repeat(depth);
+    match value(&mut text.bytes().peekable()) {
+        Ok(tree) => depth_of(&tree),
+        Err(error) => usize::from(error != Error::TooDeep),
+    }
+}
+
+fn depth_of(mut tree: &Value) -> usize {
+    let mut depth = 0;
+    while let Value::List(items) = tree {
+        (tree, depth) = (&items[0], depth + 1);
+    }
+    assert!(matches!(tree, Value::Digit(7)));
+    depth
+}
+
+/// It needs no stack in linear memory when it is optimised, so only the count of calls can stop it.
+#[tco(grow)]
+#[no_mangle]
+extern "C" fn levels_until_low() -> u32 {
+    #[inline(never)]
+    #[tco(skip)]
+    fn is_low() -> bool {
+        tco::remaining_stack() < Some(32 << 10)
+    }
+    if is_low() {
+        0
+    } else {
+        levels_until_low().rotate_left(1) | 1
+    }
+}
+
+#[no_mangle]
+extern "C" fn dropped(depth: usize) -> usize {
+    depth_of(&(0..depth).fold(Value::Digit(7), |inner, _| Value::List(vec![inner])))
 }
