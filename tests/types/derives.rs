@@ -141,3 +141,25 @@ fn a_derive_obeys_the_limit_and_the_drop_does_not() {
     assert_eq!(tco::with_stack(64 << 10, || deep.clone()).is_err(), tco::STACK_GROWS);
     assert_eq!(tco::with_stack(64 << 10, || drop(deep)), Ok(()));
 }
+
+#[no_implicit_prelude]
+#[forbid(deprecated, unreachable_patterns)]
+#[allow(dead_code, non_upper_case_globals)]
+mod strict {
+    const f: u8 = 0;
+    const other: u8 = 0;
+    const state: u8 = 0;
+
+    #[::tco::tco(grow)]
+    #[derive(Clone, Debug, PartialEq, PartialOrd, Hash)]
+    pub enum List {
+        Last(u8),
+        More(::std::boxed::Box<List>),
+    }
+}
+
+#[test]
+fn the_names_and_the_lints_around_a_type_do_not_matter() {
+    let last = strict::List::Last(1);
+    assert!(strict::List::More(Box::new(last.clone())) > last);
+}

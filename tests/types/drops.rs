@@ -15,8 +15,6 @@ thread_local! {
 
 const PANICS: u32 = u32::MAX;
 
-/// Its default would show in the log.
-#[derive(Default)]
 struct Mark(u32);
 
 impl Drop for Mark {
@@ -25,6 +23,15 @@ impl Drop for Mark {
         if self.0 == PANICS {
             fail();
         }
+    }
+}
+
+/// Its default would show in the log.
+struct Noticed(Mark);
+
+impl Default for Noticed {
+    fn default() -> Self {
+        Noticed(Mark(0))
     }
 }
 
@@ -52,6 +59,7 @@ struct List(Mark, Option<Box<List>>);
 #[tco(grow)]
 enum Chain {
     Last(Mark),
+    Noticed(Noticed),
     Link(Mark, Box<Chain>),
     Many(Vec<Chain>),
 }
@@ -76,17 +84,51 @@ fn a_default_that_holds_a_child_is_no_placeholder() {
     #[tco(grow)]
     enum Expr {
         Unary(Unary),
-        Name(String),
+        Name(Rc<()>),
     }
     impl Default for Expr {
         fn default() -> Self {
-            Expr::Name(String::new())
+            Expr::Name(Rc::default())
         }
     }
 
     let log =
         drop_chain(Expr::default, |mark, inner| Expr::Unary(Unary(Some(mark), Box::new(inner))));
     assert_in_order(log, DEEP);
+}
+
+#[test]
+fn an_empty_variant_comes_before_the_default_of_the_type() {
+    #[tco(grow)]
+    enum Type {
+        List(Option<Mark>, Box<Type>),
+        Name(String),
+    }
+    impl Default for Type {
+        fn default() -> Self {
+            Type::List(None, Box::new(Type::Name("any".to_owned())))
+        }
+    }
+
+    assert_in_order(
+        drop_chain(Type::default, |mark, inner| Type::List(Some(mark), Box::new(inner))),
+        DEEP,
+    );
+}
+
+#[test]
+fn a_struct_that_names_itself_protects_its_other_cycles() {
+    #[tco(grow)]
+    struct Scope(Option<Rc<Scope>>, RefCell<Vec<Closure>>, Box<dyn Fn(&Scope)>);
+    struct Closure(Mark, Rc<Scope>);
+    fn scope(closures: Vec<Closure>) -> Scope {
+        Scope(None, closures.into(), Box::new(|_| ()))
+    }
+
+    assert_in_order(
+        drop_chain(|| scope(vec![]), |mark, inner| scope(vec![Closure(mark, inner.into())])),
+        DEEP,
+    );
 }
 
 #[test]
@@ -189,13 +231,12 @@ fn a_destructor_that_panics_half_way_loses_nothing_and_drops_nothing_twice() {
 #[test]
 fn a_tree_in_a_thread_local_is_dropped_as_the_thread_ends() {
     #[tco(grow)]
-    struct Node(Rc<std::sync::Arc<()>>, Vec<Node>);
+    struct Node(std::sync::Arc<()>, Vec<Node>);
     thread_local!(static TREE: RefCell<Vec<Node>> = const { RefCell::new(Vec::new()) });
 
     let count = std::sync::Arc::new(());
     small_thread(|| {
-        let mark = Rc::new(count.clone());
-        TREE.set((0..DEEP).fold(vec![], |inner, _| vec![Node(mark.clone(), inner)]));
+        TREE.set((0..DEEP).fold(vec![], |inner, _| vec![Node(count.clone(), inner)]));
     });
     assert_eq!(std::sync::Arc::strong_count(&count), 1);
 }

@@ -118,6 +118,7 @@ fn conversions_and_tags_are_kept() {
     #[tco(grow)]
     #[derive(Serialize, Deserialize)]
     #[serde(tag = "kind")]
+    #[non_exhaustive]
     enum Shape {
         Group { count: Peano, parts: Vec<Shape> },
         Point,

@@ -43,4 +43,15 @@ impl Drop for OwnDrop {
     fn drop(&mut self) {}
 }
 
+#[tco(grow)]
+#[derive(Clone, Copy)]
+struct MayBeCopy<T>(T);
+
+#[tco(grow)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+struct Plan {
+    inputs: Vec<Plan>,
+}
+
 fn main() {}

@@ -3,12 +3,9 @@
 use proc_macro2::TokenStream;
 use syn::{Type, Variant};
 
-use super::shape::{Shape, span_of, types_of};
-use crate::emit::{dead, refuse_if};
+use super::shape::{Shape, is_phantom, span_of, types_of};
 use crate::names::code;
-use crate::syntax::{bare_type, mentions};
-
-const OR_ELSE: &str = "wrap the field through which it holds itself in `tco::Nested`, and write `#[tco(grow, no_drop)]`";
+use crate::syntax::bare_type;
 
 pub fn impls(shape: &Shape) -> TokenStream {
     let Shape { rt, name, generics, .. } = shape;
@@ -43,43 +40,28 @@ fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
     {
         return swap(code!(Self::#ident {}));
     }
-    // If `Self` has no default, one that names it is an empty collection, which no program notices.
-    let mut variants: Vec<_> = shape.variants.iter().collect();
-    variants.sort_by_key(|variant| !shape.is_named_in(&variant.fields));
-    let mut offers: Vec<_> = variants
-        .into_iter()
-        .map(|variant| {
-            let (value, fields) = shape.pattern(variant, "field");
-            let types = as_pairs(&types_of(&variant.fields));
-            (
-                code!(<#rt::tree::Field<#types, Self>>),
-                code!(__tco_must_be_plain),
-                as_pairs(&fields),
-                value,
-            )
-        })
-        .collect();
-    // A default that holds a child gets it from this one, so this comes before any with a destructor.
-    offers.push((
-        code!(<#rt::tree::Field<Self, Self>>),
-        code!(!__tco_is_urgent),
-        code!(__tco_default),
-        code!(__tco_default),
-    ));
-
-    let problem = format!(
-        "`#[tco(grow)]` cannot make the drop of `{}` safe, because it can make no value to leave in \
-         its place; add a variant with no fields, or give those of one a `Default`; or {OR_ELSE}",
-        shape.name
-    );
-    let probes = offers.iter().map(|(probe, ..)| probe);
-    let lacks_all = code!(#rt::Gate::<#rt::Closed>::NEW #(.or(#probes::HAS_DEFAULT))* .negated());
-    let refusal = dead(rt, refuse_if(rt, lacks_all, shape.name.span(), &problem));
-    let attempts = offers.iter().map(|(probe, must_be_plain, pattern, value)| {
-        let swap = swap(value.clone());
-        code!(if let #rt::Some(#pattern) = #probe::fresh(#must_be_plain) { return #swap; })
-    });
-    code!(#refusal for __tco_must_be_plain in [true, !__tco_is_urgent] { #(#attempts)* })
+    let whole = code!(<#rt::tree::Field<Self, Self>>);
+    let (mut probes, mut unnoticed, mut others) = (vec![whole.clone()], Vec::new(), Vec::new());
+    // A derived default that holds a child gets it from this one, so this comes before those.
+    let swap_default = swap(code!(__tco_default));
+    others.push(code!(if let #rt::Some(__tco_default) = #whole::fresh() { return #swap_default; }));
+    for variant in &shape.variants {
+        let (types, (value, fields)) = (types_of(&variant.fields), shape.pattern(variant, "field"));
+        let (all, pattern, swap) = (as_pairs(&types), as_pairs(&fields), swap(value));
+        let probe = code!(<#rt::tree::Field<#all, Self>>);
+        let attempt = code!(if let #rt::Some(#pattern) = #probe::fresh() { return #swap; });
+        let each = types.iter().map(|ty| code!(<#rt::tree::Field<#ty, Self>>));
+        let is_empty = each.map(|field| code!((#field::IS_PLAIN | #field::IS_OPTION | #field::IS_COLLECTION | #field::IS_TEXT)));
+        unnoticed.push(code!(if #(#is_empty)&* { #attempt }));
+        others.push(attempt);
+        probes.push(probe);
+    }
+    code! {at shape.name.span()=>
+        let __tco_gate = #rt::Gate::<#rt::Closed>::NEW #(.or(#probes::HAS_DEFAULT))*;
+        #rt::tree::needs_placeholder::<Self>(__tco_gate);
+        #(#unnoticed)*
+        if __tco_is_urgent { #(#others)* }
+    }
 }
 
 /// `(a, (b, ()))`, since long tuples have no `Default`.
@@ -88,32 +70,30 @@ fn as_pairs(parts: &[impl quote::ToTokens]) -> TokenStream {
 }
 
 /// While the last thing that a struct would drop is a child, the two change places, which keeps the usual
-/// order with no new value. What may still hold a child is taken out as a last resort. Gives the `PROOF` too.
+/// order with no new value. As a last resort, each field with a default is taken out. Gives the `PROOF` too.
 fn of_struct(shape: &Shape, variant: &Variant, tree: &TokenStream) -> (TokenStream, TokenStream) {
     let (rt, types) = (&shape.rt, types_of(&variant.fields));
-    let names_itself = shape.is_named_in(&variant.fields);
-    let may_hold_child = |ty: &Type| match bare_type(ty) {
+    let names_itself = types.iter().any(|ty| shape.is_named_in(ty));
+    // A parameter that is passed on, as in `{ info: T, body: Vec<Statement<T>> }`, is no child.
+    let arguments = types.iter().filter(|ty| as_name(ty).is_none());
+    let passed_on: Vec<_> = arguments.flat_map(|ty| shape.parameters_in(ty, is_phantom)).collect();
+    let must_be_taken = |ty: &Type| match as_name(ty) {
         _ if names_itself => shape.is_named_in(ty),
-        // A parameter that is passed on, as in `{ info: T, body: Vec<Statement<T>> }`, is no child.
-        Type::Path(path) => !path.path.get_ident().is_some_and(|name| {
-            let is_passed_on =
-                |other: &&Type| *other as *const Type != ty && mentions(other, &name.to_string());
-            shape.has_type_parameter(name) && types.iter().any(is_passed_on)
-        }),
-        _ => true,
+        Some(name) => !passed_on.iter().any(|(_, passed)| passed.path.is_ident(name)),
+        None => true,
     };
     let (mut last_children, mut taken, mut proof) = (Vec::new(), Vec::new(), TokenStream::new());
     for (member, &ty) in variant.fields.members().zip(&types) {
         let probe = code!(<#rt::tree::Field<#ty, Self>>);
         last_children.insert(0, code!(#probe::last_child(&mut self.#member)?;));
-        if !may_hold_child(ty) {
-            taken.push(code!(#probe::take_collection(&mut self.#member)));
+        taken.push(code!(#probe::take(&mut self.#member)));
+        if !must_be_taken(ty) {
             continue;
         }
-        taken.push(code!(#probe::take(&mut self.#member)));
         let problem = format!(
             "`#[tco(grow)]` cannot make the drop of `{}` safe, because this field may hold a child, and has \
-             no `Default` to leave in its place; give its type one, or annotate that type too; or {OR_ELSE}",
+             no `Default` to leave in its place; give its type one, or annotate that type too; or wrap it in \
+             `tco::Nested`; or write `#[tco(grow, no_drop)]`",
             shape.name
         );
         proof.extend(code! {at span_of(ty)=>
@@ -129,4 +109,8 @@ fn of_struct(shape: &Shape, variant: &Variant, tree: &TokenStream) -> (TokenStre
         }
     });
     (code!(#swaps if __tco_is_urgent { #tree::discard((#(#taken,)*), false); }), proof)
+}
+
+fn as_name(ty: &Type) -> Option<&syn::Ident> {
+    if let Type::Path(ty) = bare_type(ty) { ty.path.get_ident() } else { None }
 }

@@ -15,7 +15,7 @@ use syn::{Attribute, Error, Path, Token, Visibility, parse_quote};
 use self::shape::Shape;
 use crate::input::options::{Mode, Options};
 use crate::names::code;
-use crate::syntax::{any_token, is_among, is_punct, is_word, last_name, name_of};
+use crate::syntax::{any_token, is_among, is_punct, is_word, last_name, mentions, name_of};
 
 const STANDARD: &str = "Clone Debug PartialEq PartialOrd Ord Hash";
 const SERDE: &str = "Serialize Deserialize";
@@ -49,10 +49,30 @@ pub fn attribute(
             "`#[tco]` reaches only the derives below it, and finds none; put it above `#[derive(..)]`",
         );
     }
-    // Such a type can have no `Drop`, and its `Clone` does not recurse.
     let is_copy = all.iter().any(|path| is_standard(path, "Copy"));
-    let is_replaced =
-        |path: &Path| is_standard(path, STANDARD) && !(is_copy && last_name(path) == "Clone");
+    let mut wants_drop = !options.no_drop && !is_copy;
+    // One that is always `Copy` has nothing to drop, and its `Clone` does not recurse.
+    let is_always_copy = is_copy
+        && syn::parse2(rest.clone())
+            .and_then(Shape::new)
+            .is_ok_and(|shape| shape.generics.type_params().count() == 0);
+    if is_copy && !is_always_copy && !options.no_drop {
+        refuse(
+            "`#[tco(grow)]` cannot make the drop safe, because a type that may be `Copy` can have no `Drop`; write `#[tco(grow, no_drop)]`",
+        );
+    }
+    if wants_drop
+        && serde::takes_a_default_apart(&attrs)
+        && all.iter().any(|path| last_name(path) == "Deserialize")
+    {
+        refuse(
+            "`#[serde(default)]` on a type forbids a `Drop` impl; put it on each field, or write `#[tco(grow, no_drop)]`",
+        );
+        wants_drop = false;
+    }
+    let is_replaced = |path: &Path| {
+        is_standard(path, STANDARD) && !(is_always_copy && last_name(path) == "Clone")
+    };
     for attr in &mut attrs {
         if let Some(derives) = derives_in(attr) {
             let (name, kept) = (attr.path(), derives.iter().filter(|path| !is_replaced(path)));
@@ -62,10 +82,11 @@ pub fn attribute(
     let mut checked: Vec<_> = all.iter().filter(|path| is_replaced(path)).collect();
     let of_serde: Vec<_> =
         all.iter().filter(|path| is_of(path, SERDE, "serde serde_derive")).collect();
-    let remote = serde::remote(&attrs, &rest).filter(|_| !of_serde.is_empty());
-    checked.extend(of_serde.into_iter().filter(|_| remote.is_some()));
-    let (rt, wants_drop) = (options.runtime(), !options.no_drop && !is_copy);
-    code!(#(#attrs)* #remote #[derive(#rt::Checks)] #[__tco_checks(#rt, #wants_drop #(, #checked)*)] #rest)
+    if !of_serde.is_empty() && serde::ask_for_functions(&mut attrs, &rest) {
+        checked.extend(of_serde);
+    }
+    let rt = options.runtime();
+    code!(#(#attrs)* #[derive(#rt::Checks)] #[__tco_checks(#rt, #wants_drop #(, #checked)*)] #rest)
 }
 
 fn derives_in(attr: &Attribute) -> Option<Punctuated<Path, Token![,]>> {
@@ -96,6 +117,8 @@ fn has_helper_of_a_derive(item: TokenStream) -> bool {
 
 /// The hidden derive.
 pub fn checks(item: TokenStream) -> syn::Result<TokenStream> {
+    // An `allow` is an error where the lint is forbidden.
+    let deprecated = mentions(&item, "deprecated").then(|| code!(#[allow(deprecated)]));
     let mut shape = Shape::new(syn::parse2(item)?)?;
     let request = shape.attrs.iter().rfind(|attr| is_word(attr.path(), "__tco_checks"));
     let request = request.ok_or_else(|| Error::new(Span::call_site(), "write `#[tco(grow)]`"))?;
@@ -112,5 +135,6 @@ pub fn checks(item: TokenStream) -> syn::Result<TokenStream> {
     let mut impls = standard::impls(&shape, &standard);
     impls.extend(of_serde.into_iter().map(|derive| serde::wrapper(&shape, derive)));
     impls.extend(wants_drop.then(|| destructor::impls(&shape)));
-    Ok(code!(#[allow(deprecated)] const _: () = { #impls };))
+    let allowed = shape.attrs.iter().filter(|attr| is_word(attr.path(), "allow"));
+    Ok(code!(#deprecated #(#allowed)* const _: () = { #impls };))
 }

@@ -9,7 +9,7 @@ use syn::{
     parse_quote,
 };
 
-use super::shape::Shape;
+use super::shape::{Shape, is_phantom};
 use crate::names::code;
 use crate::syntax::{
     any_token, bare, bare_type, is_among, is_punct, is_word, last_name, mentions, text_of,
@@ -63,13 +63,26 @@ impl Settings {
     }
 }
 
-/// The attribute that makes the derives write functions, unless the user has already asked for that.
-pub fn remote(attrs: &[Attribute], item: &TokenStream) -> Option<TokenStream> {
+/// Makes the derives write functions, and says so. It does not if the user has already asked for that.
+pub fn ask_for_functions(attrs: &mut Vec<Attribute>, item: &TokenStream) -> bool {
     let is_keyword = |token: &TokenTree| is_among(&token.to_string(), "struct enum");
-    let name = item.clone().into_iter().skip_while(|token| !is_keyword(token)).nth(1)?;
+    let name = item.clone().into_iter().skip_while(|token| !is_keyword(token)).nth(1);
+    let Some(name) = name.filter(|_| Settings::of(attrs).find("remote").is_none()) else {
+        return false;
+    };
+    // Serde would take the type for another crate's, and want to print a variant that it does not know.
+    for attr in attrs.iter_mut().filter(|attr| attr.path().is_ident("non_exhaustive")) {
+        attr.meta = parse_quote!(r#non_exhaustive);
+    }
     // Other derives read this too, and take the type's name from it.
     let name = LitStr::new(&name.to_string(), name.span());
-    Settings::of(attrs).find("remote").is_none().then(|| code!(#[serde(remote = #name)]))
+    attrs.push(parse_quote!(#[serde(remote = #name)]));
+    true
+}
+
+/// Whether `Deserialize` moves fields out of a default, which a `Drop` impl forbids.
+pub fn takes_a_default_apart(attrs: &[Attribute]) -> bool {
+    Settings::of(attrs).find("default").is_some()
 }
 
 pub fn wrapper(shape: &Shape, derive: &Path) -> TokenStream {
@@ -83,12 +96,12 @@ pub fn wrapper(shape: &Shape, derive: &Path) -> TokenStream {
     };
     if last_name(derive) == "Serialize" {
         let name = code!(#serde::Serialize);
-        let check = shape.check("serialize", code!(#name::serialize(self, to)));
+        let check = shape.check("serialize", code!(#name::serialize(self, __tco_to)));
         let method = code! {
-            fn serialize<__S: #serde::Serializer>(&self, to: __S) -> #rt::Result<__S::Ok, __S::Error> {
+            fn serialize<__S: #serde::Serializer>(&self, __tco_to: __S) -> #rt::Result<__S::Ok, __S::Error> {
                 #check
                 #only_inherent
-                Self::serialize(self, to)
+                Self::serialize(self, __tco_to)
             }
         };
         return shape.implement(None, name.clone(), bounds(shape, "serialize", &name), method);
@@ -98,12 +111,12 @@ pub fn wrapper(shape: &Shape, derive: &Path) -> TokenStream {
     // Not hygienic, since a `bound` may name it.
     let de = Lifetime::new(if is_static { "'static" } else { "'de" }, Span::call_site());
     let name = code!(#serde::Deserialize<#de>);
-    let check = shape.check("deserialize", code!(<Self as #name>::deserialize(from)));
+    let check = shape.check("deserialize", code!(<Self as #name>::deserialize(__tco_from)));
     let method = code! {
-        fn deserialize<__D: #serde::Deserializer<#de>>(from: __D) -> #rt::Result<Self, __D::Error> {
+        fn deserialize<__D: #serde::Deserializer<#de>>(__tco_from: __D) -> #rt::Result<Self, __D::Error> {
             #check
             #only_inherent
-            Self::deserialize(from)
+            Self::deserialize(__tco_from)
         }
     };
     let parameter = (!is_static).then(|| parse_quote!(#de: #(#borrowed)+*));
@@ -141,12 +154,14 @@ fn bounds(shape: &Shape, direction: &str, name: &TokenStream) -> Vec<TokenStream
 /// Serde reads `Self` as the type with all its parameters. It bounds an associated type only if that
 /// is a field's whole type.
 fn parameters_in(shape: &Shape, field: &Field) -> Vec<TokenStream> {
-    let mut found = shape.parameters_in(&field.ty, |ty| last_name(&ty.path) == "PhantomData");
+    let mut found = shape.parameters_in(&field.ty, is_phantom);
     let whole = text_of(bare_type(&field.ty));
     found.retain(|(_, ty)| ty.path.get_ident().is_some() || text_of(ty) == whole);
-    let all = shape.generics.type_params().filter(|_| mentions(&field.ty, "Self"));
-    let all = all.map(|param| param.ident.to_token_stream());
-    found.into_iter().map(|(_, ty)| ty.to_token_stream()).chain(all).collect()
+    let spelt_out = |(_, ty): (_, syn::TypePath)| match ty.path.is_ident("Self") {
+        true => shape.generics.type_params().map(|param| param.ident.to_token_stream()).collect(),
+        false => vec![ty.to_token_stream()],
+    };
+    found.into_iter().flat_map(spelt_out).collect()
 }
 
 /// The lifetimes that `'de` must outlive.

@@ -5,7 +5,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Error, Fields, Generics, Item, Type, TypePath, Variant, WherePredicate};
 
 use crate::names::{self, code};
-use crate::syntax::{mentions, name_of, names_in};
+use crate::syntax::{last_name, name_of};
 
 pub struct Shape {
     /// The path of the runtime.
@@ -55,15 +55,33 @@ impl Shape {
         self.variants.iter().flat_map(|variant| &variant.fields).map(|field| &field.ty)
     }
 
-    pub fn is_named_in(&self, fields: impl quote::ToTokens) -> bool {
-        mentions(&fields, "Self") || names_in(&fields).contains(&name_of(&self.name))
+    /// Whether a value of `ty` plainly may own one of this type.
+    pub fn is_named_in(&self, ty: &Type) -> bool {
+        struct Search<'a>(&'a Ident, bool);
+        impl Visit<'_> for Search<'_> {
+            fn visit_type(&mut self, ty: &Type) {
+                match ty {
+                    Type::Reference(_) | Type::Ptr(_) | Type::FnPtr(_) | Type::TraitObject(_) => {}
+                    _ => visit::visit_type(self, ty),
+                }
+            }
+
+            fn visit_path(&mut self, path: &syn::Path) {
+                let name = last_name(path);
+                self.1 |= path.segments.len() == 1 && (name == "Self" || name == name_of(self.0));
+                visit::visit_path(self, path);
+            }
+        }
+        let mut search = Search(&self.name, false);
+        search.visit_type(ty);
+        search.1
     }
 
     pub fn has_type_parameter(&self, name: &Ident) -> bool {
         self.generics.type_params().any(|param| param.ident == *name)
     }
 
-    /// The paths in `ty` that start with a type parameter, such as `T` and `T::Item`, each with the
+    /// The paths in `ty` that are `Self` or start with a type parameter, such as `T` and `T::Item`, each with the
     /// `for<..>` that it needs. It does not look into a path for which `is_opaque` holds.
     pub fn parameters_in(
         &self,
@@ -112,6 +130,10 @@ pub fn span_of(ty: &Type) -> Span {
     syn::spanned::Spanned::span(ty)
 }
 
+pub fn is_phantom(ty: &TypePath) -> bool {
+    last_name(&ty.path) == "PhantomData"
+}
+
 pub fn types_of(fields: &Fields) -> Vec<&Type> {
     fields.iter().map(|field| &field.ty).collect()
 }
@@ -139,7 +161,9 @@ impl Visit<'_> for Finder<'_> {
             return;
         }
         let first = ty.path.segments.first().filter(|_| ty.path.leading_colon.is_none());
-        if first.is_some_and(|first| self.shape.has_type_parameter(&first.ident)) {
+        if ty.path.is_ident("Self")
+            || first.is_some_and(|first| self.shape.has_type_parameter(&first.ident))
+        {
             let binders = &self.binders;
             self.found.push((code!(for<#(#binders),*>), ty.clone()));
         }

@@ -61,8 +61,9 @@ fn each_pair(shape: &Shape, arm: impl Fn(&[Ident], &[Ident]) -> TokenStream) -> 
         let value = arm(&left, &right);
         code!((#own, #other) => { #value })
     });
-    let with_no_fields = arm(&[], &[]);
-    code!(match (self, other) { #(#arms)* #[allow(unreachable_patterns)] _ => { #with_no_fields } })
+    let is_covered = matches!(&shape.variants[..], [only] if !only.fields.is_empty());
+    let with_no_fields = (!is_covered).then(|| arm(&[], &[])).into_iter();
+    code!(match (self, __tco_other) { #(#arms)* #(_ => { #with_no_fields })* })
 }
 
 fn clone(shape: &Shape) -> TokenStream {
@@ -75,40 +76,41 @@ fn clone(shape: &Shape) -> TokenStream {
 }
 
 fn debug(shape: &Shape) -> TokenStream {
-    let check = shape.check("fmt", code!(::core::fmt::Debug::fmt(self, f)));
+    let check = shape.check("fmt", code!(::core::fmt::Debug::fmt(self, __tco_f)));
     let body = each_variant(shape, |variant, fields| {
         let name = name_of(&variant.ident);
         let labels = variant.fields.iter().filter_map(|field| field.ident.as_ref().map(name_of));
         match variant.fields {
             Fields::Named(_) => {
-                code!(f.debug_struct(#name) #(.field(#labels, &#fields))* .finish())
+                code!(__tco_f.debug_struct(#name) #(.field(#labels, &#fields))* .finish())
             }
-            _ => code!(f.debug_tuple(#name) #(.field(&#fields))* .finish()),
+            _ => code!(__tco_f.debug_tuple(#name) #(.field(&#fields))* .finish()),
         }
     });
-    code!(fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #check #body })
+    code!(fn fmt(&self, __tco_f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #check #body })
 }
 
 fn hash(shape: &Shape) -> TokenStream {
     let hash = code!(::core::hash::Hash::hash);
-    let check = shape.check("hash", code!(#hash(self, state)));
-    let tag =
-        (shape.variants.len() > 1).then(|| code!(#hash(&::core::mem::discriminant(self), state);));
-    let body = each_variant(shape, |_, fields| code!(#(#hash(#fields, state);)*));
-    code!(fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) { #check #tag #body })
+    let check = shape.check("hash", code!(#hash(self, __tco_state)));
+    let tag = (shape.variants.len() > 1)
+        .then(|| code!(#hash(&::core::mem::discriminant(self), __tco_state);));
+    let body = each_variant(shape, |_, fields| code!(#(#hash(#fields, __tco_state);)*));
+    code!(fn hash<__H: ::core::hash::Hasher>(&self, __tco_state: &mut __H) { #check #tag #body })
 }
 
 fn equality(shape: &Shape) -> TokenStream {
     let rt = &shape.rt;
-    let check = shape.check("eq", code!(::core::cmp::PartialEq::eq(self, other)));
-    let tags = (shape.variants.len() > 1)
-        .then(|| code!(::core::mem::discriminant(self) == ::core::mem::discriminant(other) &&));
+    let check = shape.check("eq", code!(::core::cmp::PartialEq::eq(self, __tco_other)));
+    let tags = (shape.variants.len() > 1).then(
+        || code!(::core::mem::discriminant(self) == ::core::mem::discriminant(__tco_other) &&),
+    );
     let body = each_pair(shape, |left, right| {
         let pairs =
             left.iter().zip(right).map(|(left, right)| code!(at left.span()=> *#left == *#right));
         code!(true #(&& #pairs)*)
     });
-    code!(fn eq(&self, other: &Self) -> #rt::bool { #check (#tags #body) })
+    code!(fn eq(&self, __tco_other: &Self) -> #rt::bool { #check (#tags #body) })
 }
 
 fn ordering(shape: &Shape, is_total: bool) -> TokenStream {
@@ -123,17 +125,17 @@ fn ordering(shape: &Shape, is_total: bool) -> TokenStream {
         ),
     };
     let compare = code!(::core::cmp::#name::#method);
-    let check = shape.check(&method.to_string(), code!(#compare(self, other)));
+    let check = shape.check(&method.to_string(), code!(#compare(self, __tco_other)));
     let unless_equal = |pair: TokenStream| code!(match #compare(#pair) { #equal => {} __tco_order => return __tco_order });
     let tags = discriminant(shape).map(|of| {
-        let tags = unless_equal(code!(&__tco_tag(self), &__tco_tag(other)));
+        let tags = unless_equal(code!(&__tco_tag(self), &__tco_tag(__tco_other)));
         code!(let __tco_tag = #of; #tags)
     });
     let body = each_pair(shape, |left, right| {
         let pairs = left.iter().zip(right).map(|(left, right)| unless_equal(code!(#left, #right)));
         code!(#(#pairs)* #equal)
     });
-    code!(fn #method(&self, other: &Self) -> #output { #check #tags #body })
+    code!(fn #method(&self, __tco_other: &Self) -> #output { #check #tags #body })
 }
 
 /// A closure that gives the discriminant. Variants are ordered by it, and not as they are written.
@@ -154,5 +156,5 @@ fn discriminant(shape: &Shape) -> Option<TokenStream> {
         distance += 1;
         code!(Self::#ident { .. } => const { ::core::primitive::#int::wrapping_add(#last_written, #step as _) },)
     });
-    (shape.variants.len() > 1).then(|| code!(|node: &Self| match node { #(#arms)* }))
+    (shape.variants.len() > 1).then(|| code!(|__tco_node: &Self| match __tco_node { #(#arms)* }))
 }

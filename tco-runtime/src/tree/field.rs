@@ -15,15 +15,17 @@ pub trait OtherField<F, Node> {
     const HAS_DEFAULT: Gate<Closed> = Gate::NEW;
     const DROPS_SAFELY: bool = !needs_drop::<F>();
 
-    fn fresh(_: bool) -> Option<F> {
+    // Any of these shows that a default is empty, so that no program can notice it.
+    const IS_PLAIN: bool = !needs_drop::<F>();
+    const IS_OPTION: bool = false;
+    const IS_COLLECTION: bool = false;
+    const IS_TEXT: bool = false;
+
+    fn fresh() -> Option<F> {
         None
     }
 
     fn take(_: &mut F) -> Option<F> {
-        None
-    }
-
-    fn take_collection(_: &mut F) -> Option<F> {
         None
     }
 
@@ -37,9 +39,8 @@ impl<F, Node> OtherField<F, Node> for Field<F, Node> {}
 impl<F: Default, Node> Field<F, Node> {
     pub const HAS_DEFAULT: Gate<Open> = Gate::NEW;
 
-    /// A new value. One that `must_be_plain` has no destructor, so no program can notice it.
-    pub fn fresh(must_be_plain: bool) -> Option<F> {
-        (!(must_be_plain && needs_drop::<F>())).then(F::default)
+    pub fn fresh() -> Option<F> {
+        Some(F::default())
     }
 
     pub fn take(field: &mut F) -> Option<F> {
@@ -47,10 +48,16 @@ impl<F: Default, Node> Field<F, Node> {
     }
 }
 
-impl<F: Default + IntoIterator, Node> Field<F, Node> {
-    pub fn take_collection(field: &mut F) -> Option<F> {
-        Self::take(field)
-    }
+impl<T, Node> Field<Option<T>, Node> {
+    pub const IS_OPTION: bool = true;
+}
+
+impl<F: IntoIterator + FromIterator<F::Item>, Node> Field<F, Node> {
+    pub const IS_COLLECTION: bool = true;
+}
+
+impl<F: AsRef<str>, Node> Field<F, Node> {
+    pub const IS_TEXT: bool = true;
 }
 
 impl<F: DropsSafely, Node> Field<F, Node> {
@@ -64,6 +71,17 @@ impl<F: Children<Node>, Node> Field<F, Node> {
         Break(last.into_node().map_err(|shared| field.put_back(shared)).ok())
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "`#[tco(grow)]` cannot make the drop of `{Node}` safe, because it can make no value to leave in its place",
+    label = "add a variant with no fields, or give those of one a `Default`",
+    note = "or wrap the field through which it holds itself in `tco::Nested`, and write `#[tco(grow, no_drop)]`"
+)]
+pub trait HasPlaceholder<Node> {}
+
+impl<Node> HasPlaceholder<Node> for Gate<Open> {}
+
+pub fn needs_placeholder<Node>(_: impl HasPlaceholder<Node>) {}
 
 /// A type whose drop checks the stack.
 pub trait DropsSafely {

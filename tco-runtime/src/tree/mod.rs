@@ -5,7 +5,7 @@ mod field;
 #[cfg(feature = "std")]
 mod postponed;
 
-pub use self::field::{DropsSafely, Field, OtherField};
+pub use self::field::{DropsSafely, Field, OtherField, needs_placeholder};
 use crate::stack::{STACK_GROWS, drop_with_room, has_room, needs_segment, platform};
 
 /// Runs `take_apart` on a new segment if there is no room here. It is told whether the reserve is nearly
