@@ -253,6 +253,8 @@ fn a_handler_runs_no_maker_but_that_of_its_function() {
     fn run(next: tco::Handler<fn(&str) -> usize>, text: &str) -> usize {
         tail!(next(text))
     }
-    let alias = length;
+    fn alias(text: &str) -> usize {
+        text.len()
+    }
     assert_eq!(run(tco::handler!(alias), "abc"), 3);
 }

@@ -24,6 +24,12 @@ pub mod ping_pong {
     }
 }
 
+pub mod short {
+    pub fn run(calls: u64, state: u64) -> u64 {
+        (0..calls).fold(state, |sum, n| sum.wrapping_add(super::ping_pong::run(n % 4, n)))
+    }
+}
+
 pub mod lexer {
     pub fn run(mut text: &[u8], mut sum: u64) -> u64 {
         while let [first, rest @ ..] = text {

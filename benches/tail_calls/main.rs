@@ -61,6 +61,7 @@ macro_rules! compare {
 
 compare!(numeric: numeric [by_tailcall], n = 100_000, |run| run(n, 1));
 compare!(ping_pong: ping_pong [by_tailcall], n = 100_000, |run| run(n, 1));
+compare!(short: short [by_tailcall], calls = 40_000, |run| run(calls, 1));
 compare!(lexer: lexer [by_tailcall], text = input::text(' ', '\n'), |run| run(&text, 0));
 compare!(match_vm: match_vm [by_tailcall], pc = 0, |run| run(&mut Vm::new(), pc, 1));
 compare!(threaded_vm: vm [by_tco_pointers], code = machine::program(), |run| run(&code).unwrap());

@@ -27,6 +27,26 @@ macro_rules! common {
             }
         }
 
+        /// Chains of 0 to 3 calls, from a loop that the optimiser sees together with them.
+        pub mod short {
+            pub fn run(calls: u64, state: u64) -> u64 {
+                (0..calls).fold(state, |sum, n| sum.wrapping_add(pair::ping(n % 4, n)))
+            }
+
+            #[$group]
+            pub mod pair {
+                #[$each]
+                pub fn ping(n: u64, state: u64) -> u64 {
+                    if n == 0 { state } else { $($call)* (pong(n - 1, state.rotate_left(1) ^ n)) }
+                }
+
+                #[$each]
+                pub fn pong(n: u64, state: u64) -> u64 {
+                    if n == 0 { state } else { $($call)* (ping(n - 1, state.wrapping_add(n))) }
+                }
+            }
+        }
+
         #[$group]
         pub mod lexer {
             #[$each]

@@ -50,7 +50,7 @@ pub fn companion(function: &Ident) -> Ident {
 #[derive(Clone, Copy)]
 pub enum Hidden {
     Maker,
-    /// The maker of an `unsafe fn`, which holds its body. A safe one wraps it.
+    /// The maker of an `unsafe` or `extern` function, which holds its body. A safe one labels its calls.
     UnsafeMaker,
     /// An open gate, which a call with a turbofish can look up without knowing the generics.
     IsGeneric,

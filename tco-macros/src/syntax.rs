@@ -15,8 +15,8 @@ const STANDARD_MACROS: &str = "addr_of addr_of_mut asm assert assert_eq assert_n
     format format_args include_bytes include_str line matches module_path option_env panic pin print \
     println stringify thread_local todo unimplemented unreachable vec write writeln";
 
-/// The usual macros that log or return an error. They may return, but declare nothing.
-const REPORTING_MACROS: &str = "trace debug info warn error log event ensure bail";
+/// The usual macros that log, or return early. They may return, but declare nothing.
+const REPORTING_MACROS: &str = "trace debug info warn error log event ensure bail try ready";
 
 pub fn is_among(name: &str, words: &str) -> bool {
     words.split_whitespace().any(|word| word == name)

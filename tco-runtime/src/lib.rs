@@ -47,6 +47,7 @@ pub mod __private {
     pub use core::iter::{IntoIterator, Iterator};
     pub use core::marker::{PhantomData, Send, Sized};
     pub use core::mem::{ManuallyDrop, needs_drop};
+    pub use core::ops::FnOnce;
     pub use core::option::Option::{self, None, Some};
     pub use core::pin::{Pin, pin};
     pub use core::primitive::{bool, u8, u16, u64};
@@ -57,10 +58,12 @@ pub mod __private {
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
     pub use crate::address::entry::enter;
     pub use crate::address::found::{candidate, find_twin};
-    pub use crate::address::handler::{PlainCallee, new_handler, with_twin};
-    pub use crate::address::indirect::{MethodAddress, NO_TWIN, twin_by_address};
+    pub use crate::address::handler::{IsConstant, new_handler, record};
+    pub use crate::address::callee::{CalleeWithCaptures, PlainCallee, coercion, with_twin};
+    pub use crate::__as_twin as as_twin;
+    pub use crate::address::indirect::{MethodAddress, NO_TWIN, Pointer, twin_by_address};
     pub use crate::chain::arity::*;
-    pub use crate::chain::call::{Call, Direct, Kind, Packed, Unsafe};
+    pub use crate::chain::call::{Call, Direct, Kind, Packed, Safe, Unsafe};
     pub use crate::chain::cx::{Cx, Done, Lent, lend, stray_await};
     #[cfg(feature = "alloc")]
     pub use crate::heap::{

@@ -12,6 +12,7 @@ use super::{AtSite, Demand, Held, Slot, Test, Walker};
 use crate::emit;
 use crate::names::code;
 use crate::scan::Key;
+use crate::scan::call::root_of;
 use crate::syntax::{
     bare, bare_mut, is_among, is_capitalised, is_place, last_name, macro_arguments, name_of,
     names_in, variable_in,
@@ -52,7 +53,7 @@ impl Walker<'_> {
             }
             Expr::Assign(assignment) => {
                 self.value(&mut assignment.right);
-                self.state.revive_all_in(&assignment.left);
+                self.state.revive_all_in(root_of(&assignment.left));
             }
             Expr::Binary(ExprBinary { left, op, right, .. }) => match op {
                 BinOp::Eq(_)
@@ -206,8 +207,9 @@ impl Walker<'_> {
             _ => self.place(head),
         }
         let between = self.findings.witnesses.len();
+        let pointers: Vec<_> = self.state.slots.iter().map(|slot| slot.pointers.len()).collect();
         self.operands(arguments);
-        self.pointer_in_call(call);
+        self.pointer_in_call(call, &pointers);
 
         let Some((key, demand)) = site else { return };
         let mut held = self.lent_by(call);

@@ -46,8 +46,13 @@ impl Walker<'_> {
             .for_each(|place| self.pointer_to(&place));
     }
 
-    pub fn pointer_in_call(&mut self, call: &Expr) {
+    /// `before` is how many pointers each slot had before the arguments.
+    pub fn pointer_in_call(&mut self, call: &Expr, before: &[usize]) {
         match call {
+            _ if uses_up_pointers(call) => {
+                let slots = self.state.slots.iter_mut().zip(before);
+                slots.for_each(|(slot, &count)| slot.pointers.truncate(count));
+            }
             Expr::MethodCall(call) if call.method == "as_ptr" || call.method == "as_mut_ptr" => {
                 let storage = fields_in(&call.receiver);
                 let pointer = self.pointed(&call.receiver, Test::PointedInto);
@@ -78,6 +83,17 @@ impl Walker<'_> {
             ),
         };
         arguments_of(call).into_iter().flatten().filter_map(lent).map(|(_, held)| held).collect()
+    }
+}
+
+/// Whether it is one of the standard functions that only read or fill what their arguments point to.
+fn uses_up_pointers(call: &Expr) -> bool {
+    const FUNCTIONS: &str = "copy copy_nonoverlapping read read_unaligned read_volatile write_bytes";
+    const METHODS: &str = "copy_from copy_from_nonoverlapping copy_to copy_to_nonoverlapping";
+    match call {
+        Expr::MethodCall(call) => is_among(&call.method.to_string(), METHODS),
+        Expr::Call(call) => matches!(bare(&call.func), Expr::Path(callee) if is_among(&last_name(&callee.path), FUNCTIONS) && mentions(callee, "ptr")),
+        _ => false,
     }
 }
 

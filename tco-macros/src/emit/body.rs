@@ -63,7 +63,8 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
         inner = repeated(w, values, inner, &result);
     }
     inner = exits.surround(w, braces, code!(#name_own #declarations #inner));
-    item::in_braces(braces, code!(#prelude #name_output #inner))
+    let aborts = (is_twin && function.cannot_unwind()).then(|| code!(let __tco_cx = __tco_cx.aborting();));
+    item::in_braces(braces, code!(#aborts #prelude #name_output #inner))
 }
 
 /// Binds a parameter's pattern so that everything drops in the order of a function's parameters.

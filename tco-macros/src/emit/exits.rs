@@ -16,6 +16,9 @@ const MOST_BLOCKS: usize = 64;
 /// What an exit carries.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Carries {
+    /// A call that a maker has packed.
+    Made,
+    /// Any other call.
     Call,
     /// The body of a heap frame.
     Frame,
@@ -33,8 +36,14 @@ impl Exits {
         Exits { is_polled, is_in_macro: false, exits: Vec::new() }
     }
 
-    pub fn is_relay(&self) -> bool {
-        self.exits.len() == 1
+    /// Places the tests of headroom, so that a turn round an interpreter has only one. A dispatcher
+    /// calls by address or has many exits, and an instruction has one, which goes back to it.
+    pub fn rank(&self) -> u8 {
+        match self.exits.iter().filter(|&&exit| exit == Carries::Made).count() {
+            0 => 0,
+            1 => 2,
+            _ => 1,
+        }
     }
 
     /// Whether this exit's call waits in an `Option`, since it shares its block or leaves an async one.
@@ -69,16 +78,16 @@ impl Exits {
 
     /// Puts the blocks around `inner`, and after each the statement that makes its call.
     pub fn surround(&self, w: Writer, braces: Brace, mut inner: TokenStream) -> TokenStream {
-        let rt = w.rt;
+        let (rt, rank) = (w.rt, self.rank());
         let waiting: Vec<_> = (0..self.exits.len()).filter(|&number| self.waits(number)).collect();
         let make_if_waiting = |&number: &usize| {
             let (variable, make) =
-                (names::variable("waiting", number), self.make(w, number, code!(__tco_call)));
+                (names::variable("waiting", number), self.make(w, rank, number, code!(__tco_call)));
             code!(if let #rt::Some(__tco_call) = #variable { #make })
         };
         for block in 0..self.exits.len().min(2 * MOST_BLOCKS) {
             let (label, variable) = (names::label(block), names::variable("call", block));
-            let make = self.make(w, block, code!(#variable));
+            let make = self.make(w, rank, block, code!(#variable));
             let calls = waiting
                 .iter()
                 .filter(|&&number| self.block_of(number) == block)
@@ -131,13 +140,9 @@ impl Exits {
     }
 
     /// A statement that makes `call`.
-    fn make(&self, w: Writer, number: usize, call: TokenStream) -> TokenStream {
+    fn make(&self, w: Writer, rank: u8, number: usize, call: TokenStream) -> TokenStream {
         if !w.plan.is_on_heap {
-            return if self.is_relay() {
-                code!(return __tco_cx.relay(#call);)
-            } else {
-                code!(return __tco_cx.go(#call);)
-            };
+            return code!(return __tco_cx.go::<#rank, _>(#call););
         }
         let release_self = super::body::release_self(w);
         let frame = if self.exits[number] == Carries::Frame {

@@ -25,11 +25,12 @@ pub fn expand(input: TokenStream) -> TokenStream {
             }
             None => code!(#rt::twin_by_address(&__tco_function)),
         };
-        Ok(code!(({
-            let __tco_function = #function;
-            let __tco_twin = #twin;
-            unsafe { #rt::new_handler(__tco_function, __tco_twin) }
-        })))
+        Ok(code! {
+            #rt::new_handler(unsafe { #rt::IsConstant::new() }, const {
+                let __tco_function = #function;
+                &#rt::record(__tco_function, #twin)
+            })
+        })
     };
     expand.parse2(input).unwrap_or_else(Error::into_compile_error)
 }

@@ -46,7 +46,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
             };
             if has_maker {
                 hidden.extend(makers(w, twin));
-                let maker = w.hidden_path(if function.is_unsafe() {
+                let maker = w.hidden_path(if function.labels_its_calls() {
                     Hidden::UnsafeMaker
                 } else {
                     Hidden::Maker
@@ -78,16 +78,16 @@ pub fn in_braces(braces: Brace, statements: TokenStream) -> TokenStream {
     block
 }
 
-/// The statements that bind `__tco_twin`, and the constant that says whether it is a relay.
+/// The statements that bind `__tco_twin`, and its rank.
 pub struct Twin {
     statements: TokenStream,
-    is_relay: bool,
+    rank: u8,
 }
 
 fn twin(w: Writer, body: Body) -> Twin {
     let (rt, values, name_output) = (w.rt, w.values(), w.name_output(false));
     let (n, parameters) = (arity(rt, values.len()), names::variables("parameter", values.len()));
-    let (hints, is_relay) = (w.attributes_among(&["inline", "cold"]), body.exits.is_relay());
+    let (hints, rank) = (w.attributes_among(&["inline", "cold"]), body.exits.rank());
     let output = w.output();
     let no_extra = code!(#rt::Witness::<(#output, ())>::NEW);
     let Some(capture_self) = w.capture_self() else {
@@ -95,7 +95,7 @@ fn twin(w: Writer, body: Body) -> Twin {
         let statements = code! {
             let __tco_twin = #n::twin(#no_extra, #(&#values,)* #hints |#(#parameters,)* __tco_cx| #block);
         };
-        return Twin { statements, is_relay };
+        return Twin { statements, rank };
     };
     // Only a closure that captures `self` can call it that. The twin makes one of its first argument.
     let (this, others, rest) = (&parameters[0], &values[1..], &parameters[1..]);
@@ -113,7 +113,7 @@ fn twin(w: Writer, body: Body) -> Twin {
             (unsafe { __tco_body.capturing(#this) })(#(#rest,)* __tco_cx)
         });
     };
-    Twin { statements, is_relay }
+    Twin { statements, rank }
 }
 
 fn twin_on_heap(w: Writer, on_heap: TokenStream) -> Twin {
@@ -125,20 +125,21 @@ fn twin_on_heap(w: Writer, on_heap: TokenStream) -> Twin {
             __tco_cx.on_heap(#body)
         });
     };
-    Twin { statements, is_relay: false }
+    Twin { statements, rank: 0 }
 }
 
 impl Twin {
     /// The statements that bind `__tco_own`, and the call to this twin with the function's arguments.
     pub fn packed(self, w: Writer) -> (TokenStream, TokenStream) {
-        let (Twin { statements, is_relay }, rt, values) = (self, w.rt, w.values());
+        let (Twin { statements, rank }, rt, values) = (self, w.rt, w.values());
         let (n, is_method) = (arity(rt, values.len()), w.function.sig.receiver().is_some());
         let name_own =
             if w.function.has_path() { w.name_own(&values) } else { code!(let __tco_own = 0;) };
         let can_name_maker = w.function.has_place_for_maker() && !w.function.takes_impl_trait();
         let maker = if can_name_maker { w.hidden_path(Hidden::Maker) } else { code!(()) };
-        let kind = code!(#rt::Kind::<#is_relay, #is_method, _>(#maker));
-        let call = code!(unsafe { #n::make(__tco_own, __tco_own as *const (), #kind, #(#values,)* __tco_twin) });
+        let kind = code!(#rt::Kind::<#rank, #is_method, _>(#maker));
+        let twin = super::twin_pointer(rt, values.len());
+        let call = code!(unsafe { #n::make(__tco_own, __tco_own as *const (), #kind, #(#values,)* #twin) });
         (code!(#statements #name_own), call)
     }
 }
@@ -148,7 +149,7 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
     let Writer { rt, function, plan, .. } = w;
     let (attrs, vis, output, values) =
         (w.hidden_attributes(), w.visibility(), w.output(), w.values());
-    let role = if function.is_unsafe() { Hidden::UnsafeMaker } else { Hidden::Maker };
+    let role = if function.labels_its_calls() { Hidden::UnsafeMaker } else { Hidden::Maker };
     let sig = w.hidden_signature(
         w.hidden_name(role),
         code!(#rt::Call<impl #rt::Packed, #output>),
@@ -156,14 +157,16 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
     );
     let (statements, call) = twin.packed(w);
     let mut items = code!(#attrs #vis #sig { #statements #call });
-    if function.is_unsafe() {
-        let output = code!(#rt::Call<impl #rt::Packed, #output, #rt::Unsafe>);
+    if function.labels_its_calls() {
+        let (safety, abi) = (if function.is_unsafe() { code!(Unsafe) } else { code!(Safe) }, &function.sig.abi);
+        let output = code!(#rt::Call<impl #rt::Packed, #output, #rt::#safety<#abi fn()>>);
         let sig = syn::Signature {
             safety: syn::Safety::Default,
             ..w.hidden_signature(w.hidden_name(Hidden::Maker), output, false)
         };
         let inner = w.hidden_path(role);
-        items.extend(code!(#attrs #vis #sig { unsafe { #inner(#(#values),*) }.until_permitted() }));
+        let call = w.forwarding(code!(#inner(#(#values),*)));
+        items.extend(code!(#attrs #vis #sig { #call.labelled() }));
     }
     if function.turbofish().is_some() {
         let name = w.hidden_name(Hidden::IsGeneric);

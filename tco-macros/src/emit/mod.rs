@@ -60,6 +60,22 @@ fn arity(rt: &TokenStream, count: usize) -> TokenStream {
     code!(#rt::#module)
 }
 
+/// The `Pointer` to the function in `__tco_function`, which has this many parameters and any ABI.
+fn pointer(rt: &TokenStream, count: usize) -> TokenStream {
+    let values = crate::names::variables("argument", count);
+    code! {
+        #rt::Pointer::new(__tco_function, __tco_function as *const (), |__tco_entry, (#(#values,)*)| unsafe {
+            __tco_entry.get()(#(#values),*)
+        })
+    }
+}
+
+/// The closure `__tco_twin`, which has this many parameters before its `Cx`, as a fn pointer.
+fn twin_pointer(rt: &TokenStream, count: usize) -> TokenStream {
+    let names = crate::names::variables("parameter", count);
+    code!(#rt::as_twin!(__tco_twin #(#names)*))
+}
+
 /// A statement that is type-checked, but neither borrow-checked nor run.
 pub fn dead(rt: &TokenStream, statements: TokenStream) -> TokenStream {
     code!(#[allow(unreachable_code)] if false { #rt::dead(); #statements })

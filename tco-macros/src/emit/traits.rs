@@ -8,7 +8,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{FnArg, Lifetime, Path, Type};
 
 use super::item::Twin;
-use super::{Writer, arity};
+use super::{Writer, pointer};
 use crate::input::function::{Function, Home, without_lifetimes};
 use crate::input::group::TraitName;
 use crate::names::{Hidden, code, hygienic};
@@ -125,8 +125,8 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
         function.sig.generics.where_clause.iter().flat_map(|clause| &clause.predicates).collect();
     let sized = passes_self_by_value(function).then(|| code!(Self: #rt::Sized,));
     let unsafety = function.is_unsafe().then(|| code!(unsafe));
-    let (n, name_own) = (
-        arity(rt, values.len()),
+    let (pointer, name_own) = (
+        pointer(rt, values.len()),
         w.name_own(
             &[code!(#rt::any())]
                 .into_iter()
@@ -160,8 +160,9 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
             #receiver: '__tco_env, #sized #(#bounds,)*
         {
             #[allow(deprecated)]
-            let __tco_pointer = #n::pointer(#rt::Returns::NEW, #path);
-            __tco_cx.go(unsafe { __tco_pointer.call(#rt::NO_TWIN, (#this, #(#others.0,)*)) })
+            let __tco_function = #path;
+            let __tco_pointer = #pointer;
+            __tco_cx.go::<0, _>(unsafe { __tco_pointer.call(#rt::NO_TWIN, (#this, #(#others.0,)*)) })
         }
     })
 }

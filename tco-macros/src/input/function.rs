@@ -82,6 +82,16 @@ impl Function {
         matches!(self.sig.safety, Safety::Unsafe(_))
     }
 
+    /// Whether the type of a call to it says more than its result.
+    pub fn labels_its_calls(&self) -> bool {
+        self.is_unsafe() || self.sig.abi.is_some()
+    }
+
+    pub fn cannot_unwind(&self) -> bool {
+        let unwinds = |name: &syn::LitStr| name.value() == "Rust" || name.value().ends_with("-unwind");
+        self.sig.abi.as_ref().is_some_and(|abi| !abi.name.as_ref().is_some_and(unwinds))
+    }
+
     pub fn is_const(&self) -> bool {
         self.sig.constness.is_some()
     }
@@ -270,7 +280,7 @@ impl Function {
             (self.options.local, "under `local`"),
             (self.is_const(), "a `const fn`"),
             (self.is_async(), "an `async fn` with no frames of its own"),
-            (self.sig.abi.is_some(), "an `extern fn`"),
+            (self.sig.abi.is_some() && self.options.wants_heap_frames(), "an `extern fn`"),
             (self.returns_impl_trait(), "a function that returns `impl Trait`"),
             (self.arity() > MAX_ARGUMENTS, "a function with more than 32 parameters"),
         ];

@@ -1,32 +1,43 @@
 //! What an entry does: checks the stack, answers the flag, and starts a chain at its twin.
 
-use crate::chain::call::{Call, Packed};
+use crate::chain::arity::Arguments;
+use crate::chain::call::{Call, Direct, Packed};
+use crate::chain::word::Code;
 use crate::stack::{Grower, Level};
 
 /// Runs `first` and every tail call that follows. A trait's method `is_hidden` if its type has an
 /// inherent one of the same name.
 #[inline(always)]
-#[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static Grower) -> R {
-    let _level = Level::enter();
     let (first, entry) = first.0.unpack();
+    // SAFETY: it came in a `Call` that returns `R`, whose maker promised that this is the twin of `entry`.
+    unsafe { checked(first, entry, D::IS_METHOD && !is_hidden, grower) }
+}
+
+/// Functions with one signature share this, which matters to the build where there are hundreds.
+///
+/// # Safety
+/// `first` must be a valid call that returns `R`, to the twin of `entry` unless that is null.
+#[inline(always)]
+#[cfg_attr(not(feature = "std"), expect(unused_variables))]
+unsafe fn checked<A: Arguments, R>(first: Direct<A>, entry: Code, is_method: bool, grower: &'static Grower) -> R {
+    let _level = Level::enter();
     #[cfg(feature = "std")]
     {
         use super::flag;
-        use crate::chain::{arity::Arguments, call::Direct, frame};
+        use crate::chain::frame;
         use crate::stack::{STACK_GROWS, has_room, needs_segment, with_room};
 
         // Where the stack grows, raising the flag makes the check fail.
         if if STACK_GROWS { !has_room() } else { flag::is_raised_for(entry) } {
             let Direct { twin, arguments } = first;
-            return arguments.cold((twin, entry), (is_hidden, grower), |arguments, code, about| {
-                let ((twin, entry), (is_hidden, grower)) = (code, about);
-                // SAFETY: whoever made the call promised that this is the twin of `entry`.
-                let is_first_meeting =
-                    unsafe { flag::answer(entry, twin, D::IS_METHOD && !is_hidden) };
+            return arguments.cold((twin, entry), (is_method, grower), |arguments, code, about| {
+                let ((twin, entry), (is_method, grower)) = (code, about);
+                // SAFETY: the caller's promise.
+                let is_first_meeting = unsafe { flag::answer(entry, twin, is_method) };
                 let first = Direct { twin, arguments };
                 match needs_segment() {
-                    // SAFETY: it came in a `Call` that returns `R`.
+                    // SAFETY: the caller's promise.
                     true => with_room(|| unsafe { first.begin() }, grower),
                     // This frame stays until the chain ends, so it takes the smallest way in.
                     // SAFETY: as above.
@@ -37,6 +48,6 @@ pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static 
             });
         }
     }
-    // SAFETY: it came in a `Call` that returns `R`.
+    // SAFETY: the caller's promise.
     unsafe { first.begin() }
 }

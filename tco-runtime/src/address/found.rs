@@ -8,8 +8,9 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::indirect::{KnownTwin, NO_TWIN, Pointer};
+use crate::chain::abi::Abi;
 use crate::chain::arity::{Arguments, HasTwin, Maker, TwinBody};
-use crate::chain::call::{Descriptor, Packed};
+use crate::chain::call::{Descriptor, HasAbi, Packed};
 use crate::chain::frame::Link;
 use crate::chain::word::Code;
 use crate::site::identity::is_same_type;
@@ -25,12 +26,15 @@ pub fn candidate<M, A, R>(maker: M, signature: Witness<(A, R)>) -> Candidate<M, 
 /// A function of type `F`, and a maker with its signature.
 pub struct Found<M, F, A, R>(M, Pointer<A, R>, PhantomData<F>);
 
-impl<M: Maker<A, Output = R>, A: Arguments, R> Candidate<M, A, R> {
+type AbiOf<M, A> = <<M as Maker<A>>::Safety as HasAbi>::Abi;
+type Function<M, A, R> = <AbiOf<M, A> as Abi<A>>::Function<R>;
+
+impl<M: Maker<A, Output = R, Safety: HasAbi>, A: Arguments, R> Candidate<M, A, R> {
     /// # Safety
     /// Both arguments must be the function.
     #[inline(always)]
-    pub unsafe fn of<F>(self, _: F, function: A::Function<R>) -> Found<M, F, A, R> {
-        Found(self.0, Pointer::new(function), PhantomData)
+    pub unsafe fn of<F>(self, _: F, function: Function<M, A, R>) -> Found<M, F, A, R> where AbiOf<M, A>: Abi<A> {
+        Found(self.0, AbiOf::<M, A>::pointer(function), PhantomData)
     }
 
     /// The same where nothing else says what the signature is.
@@ -38,7 +42,7 @@ impl<M: Maker<A, Output = R>, A: Arguments, R> Candidate<M, A, R> {
     /// # Safety
     /// As for [`Self::of`].
     #[inline(always)]
-    pub unsafe fn of_any<F>(self, function: F, again: A::Function<R>) -> Found<M, F, A, R> {
+    pub unsafe fn of_any<F>(self, function: F, again: Function<M, A, R>) -> Found<M, F, A, R> where AbiOf<M, A>: Abi<A> {
         // SAFETY: the caller's promise.
         unsafe { self.of(function, again) }
     }

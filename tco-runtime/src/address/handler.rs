@@ -1,14 +1,18 @@
-//! `Handler`: a fn pointer that carries its twin.
+//! `Handler`: a fn pointer that knows its twin.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::Deref;
+use core::ptr::NonNull;
 
+use super::callee::Callee;
 use super::indirect::KnownTwin;
 use crate::chain::word::Code;
 
 /// A fn pointer `F` through which `tail!` needs no look-up, and no `std`. `handler!` makes one.
 ///
-/// It is for the dispatch tables of interpreters. Without `tail!`, it is called as `F` is.
+/// It is for the dispatch tables of interpreters. Without `tail!`, it is called as `F` is. It takes one
+/// word, in an `Option` too, and compares and hashes as `F` does.
 ///
 /// ```
 /// use tco::{Handler, handler, tail, tco};
@@ -29,70 +33,86 @@ use crate::chain::word::Code;
 /// assert_eq!(OPS[1](&code, 0), 2_000_000);
 /// ```
 #[derive(Clone, Copy)]
-pub struct Handler<F> {
+#[repr(transparent)]
+pub struct Handler<F>(NonNull<Record<F>>);
+
+/// The constant that a handler points to.
+#[repr(C)]
+pub struct Record<F> {
     /// Null, or the twin of `pointer`.
     twin: Code,
     pointer: F,
 }
 
-// SAFETY: `twin` is the address of a function.
-unsafe impl<F: Send> Send for Handler<F> {}
+// SAFETY: it is a shared borrow of an `F` and of the address of a function.
+unsafe impl<F: Sync> Send for Handler<F> {}
 // SAFETY: as above.
 unsafe impl<F: Sync> Sync for Handler<F> {}
+
+impl<F> Handler<F> {
+    #[inline(always)]
+    fn record(&self) -> &Record<F> {
+        // SAFETY: the promise given to `IsConstant`.
+        unsafe { self.0.as_ref() }
+    }
+}
 
 impl<F> Deref for Handler<F> {
     type Target = F;
 
     #[inline(always)]
     fn deref(&self) -> &F {
-        &self.pointer
+        &self.record().pointer
     }
 }
 
 impl<F: fmt::Debug> fmt::Debug for Handler<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Handler").field(&self.pointer).finish()
+        f.debug_tuple("Handler").field(&**self).finish()
+    }
+}
+
+impl<F: PartialEq> PartialEq for Handler<F> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<F: Eq> Eq for Handler<F> {}
+
+impl<F: Hash> Hash for Handler<F> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        F::hash(self, state);
+    }
+}
+
+pub const fn record<F>(pointer: F, twin: KnownTwin) -> Record<F> {
+    Record { twin: twin.code, pointer }
+}
+
+/// An argument, so that the user's tokens need not stand in an `unsafe` block.
+pub struct IsConstant(());
+
+impl IsConstant {
+    /// # Safety
+    /// It must go with a record that is a constant's, and whose twin belongs to its pointer.
+    pub const unsafe fn new() -> Self {
+        IsConstant(())
     }
 }
 
 /// What `handler!` does.
-///
-/// # Safety
-/// `twin` must belong to `pointer`.
 #[inline(always)]
-pub const unsafe fn new_handler<F>(pointer: F, twin: KnownTwin) -> Handler<F> {
-    Handler { twin: twin.code, pointer }
+pub const fn new_handler<F>(_: IsConstant, record: &Record<F>) -> Handler<F> {
+    // SAFETY: a reference is not null.
+    Handler(unsafe { NonNull::new_unchecked(core::ptr::from_ref(record).cast_mut()) })
 }
-
-/// The value that a `tail!` calls.
-pub struct Callee<F, const IS_HANDLER: bool>(F, Code);
 
 impl<F: Copy> Handler<F> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __tco_callee(&self) -> Callee<F, true> {
-        Callee(self.pointer, self.twin)
+        Callee(self.record().pointer, self.record().twin)
     }
-}
-
-/// Any callee that is not a `Handler`.
-pub trait PlainCallee: Copy {
-    #[inline(always)]
-    fn __tco_callee(&self) -> Callee<Self, false> {
-        Callee(*self, core::ptr::null())
-    }
-}
-
-impl<F: Copy> PlainCallee for F {}
-
-#[inline(always)]
-pub fn with_twin<F, const IS_HANDLER: bool>(callee: Callee<F, IS_HANDLER>) -> (F, KnownTwin) {
-    const {
-        let has_twin = cfg!(feature = "std") || IS_HANDLER || size_of::<F>() == 0;
-        assert!(
-            has_twin,
-            "`tail!` on a fn pointer needs the feature `std` of `tco`, or a `Handler`"
-        )
-    };
-    (callee.0, KnownTwin { code: callee.1, is_expected: IS_HANDLER })
 }

@@ -2,6 +2,7 @@
 //! entry with the flag raised.
 
 use core::marker::PhantomData;
+use core::mem::{transmute, transmute_copy};
 
 #[cfg(feature = "std")]
 use super::flag::{self, METHODS, table};
@@ -10,13 +11,13 @@ use crate::chain::call::{Call, Descriptor, Direct};
 use crate::chain::frame::Link;
 use crate::chain::word::{Code, Word};
 use crate::site::gate::{Cast, Gate};
-use crate::site::witness::Witness;
+use crate::site::witness::{Returns, Witness};
 
 /// How to reach a function, whatever its signature.
 #[derive(Clone, Copy)]
 struct Route {
     entry: Code,
-    /// What an ordinary call goes to: the entry, or a closure that calls it from the site.
+    /// A `Plain` closure, which makes the ordinary call in whatever convention the function has.
     plain: Code,
     /// Null if it must be looked up.
     twin: Code,
@@ -34,14 +35,34 @@ impl Route {
     }
 }
 
+/// A function's address, which only the runtime can give to a closure.
+#[repr(transparent)]
+pub struct Entry<F>(Code, PhantomData<F>);
+
+impl<F: Copy> Entry<F> {
+    #[inline(always)]
+    pub fn get(self) -> F {
+        // SAFETY: by the promise given to `Pointer::call`, `F` has no bytes, or is this address.
+        unsafe { transmute_copy(&self.0) }
+    }
+}
+
+type Plain<F, A, R> = fn(Entry<F>, A) -> R;
+
 /// A function from `A` to `R`.
 pub struct Pointer<A, R>(Route, PhantomData<fn(A) -> (A, R)>);
 
-impl<A: Arguments, R> Pointer<A, R> {
+impl<A, R> Pointer<A, R> {
+    /// `plain` must infer the signature, since no type can name a function of any convention.
     #[inline(always)]
-    pub(crate) fn new(function: A::Function<R>) -> Self {
-        let entry = A::code(function);
-        Pointer(Route::unknown(entry, entry, false), PhantomData)
+    pub fn new<F>(_: F, entry: Code, plain: Plain<F, A, R>) -> Self {
+        Pointer(Route::unknown(entry, plain as Code, false), PhantomData)
+    }
+
+    /// Says what it returns, with no coercion.
+    #[inline(always)]
+    pub fn returning(self, _: Returns<R>) -> Self {
+        self
     }
 
     #[inline(always)]
@@ -56,27 +77,28 @@ impl<A: Arguments, R> Pointer<A, R> {
 
     /// With no twin, the call goes to `plain`, in which a `#[track_caller]` function sees the site.
     #[inline(always)]
-    pub fn or_else(self, plain: A::Function<R>) -> Self {
-        Pointer(Route { plain: A::code(plain), ..self.0 }, PhantomData)
+    pub fn or_else(self, plain: Plain<(), A, R>) -> Self {
+        Pointer(Route { plain: plain as Code, ..self.0 }, PhantomData)
     }
 
     /// The same for `self.m(..)`, where this is `Self::m`. That is the callee only if it is a method,
     /// so all calls go to `plain` until it has said so. At an open gate, the signatures are the same.
     #[inline(always)]
-    pub fn for_method<G, B: Arguments, S>(
+    pub fn for_method<G, B, S>(
         self,
         _: Gate<G>,
         _: Witness<(B, S)>,
-        plain: B::Function<S>,
+        plain: Plain<(), B, S>,
     ) -> Self
     where
         G: Cast<(B, S), (A, R)>,
     {
-        Pointer(Route::unknown(self.0.entry, B::code(plain), true), PhantomData)
+        Pointer(Route::unknown(self.0.entry, plain as Code, true), PhantomData)
     }
 
     /// # Safety
-    /// The requirements of the function must hold, and `twin` must belong to it.
+    /// It must have been made of a function item or a fn pointer, its address, and its exact signature. The
+    /// requirements of that function must hold, and `twin` must belong to it.
     #[inline(always)]
     pub unsafe fn call(self, twin: KnownTwin, arguments: A) -> Call<Indirect<A>, R> {
         let route = Route { twin: twin.code, expects_twin: twin.is_expected, ..self.0 };
@@ -136,8 +158,9 @@ impl<A: Arguments> Descriptor for Indirect<A> {
             // SAFETY: the caller's promise, and that of `Pointer::call`.
             return unsafe { arguments.call_twin(twin, link) };
         }
-        // SAFETY: as above.
-        let result: R = while_raised(entry, is_method, || unsafe { arguments.call(plain) });
+        // SAFETY: as above; every `Entry` is passed as an address is.
+        let plain = unsafe { transmute::<Code, fn(Code, A) -> R>(plain) };
+        let result = while_raised(entry, is_method, || plain(entry, arguments));
         // SAFETY: the caller's promise.
         unsafe { link.finish(result) }
     }

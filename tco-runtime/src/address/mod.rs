@@ -1,5 +1,6 @@
 //! Calls to a function that a chain knows only by its address, and the entries that answer them.
 
+pub mod callee;
 pub mod entry;
 #[cfg(feature = "std")]
 pub mod flag;

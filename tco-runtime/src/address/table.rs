@@ -23,7 +23,8 @@ impl Record {
 }
 
 /// A function that finds the table full is not recorded, and calls to it by address use the stack.
-const RECORDS: usize = 1 << 14;
+/// Within a megabyte of code, no two functions share a first place.
+const RECORDS: usize = if usize::BITS >= 64 { 1 << 16 } else { 1 << 14 };
 
 /// All zero, so it takes no room in the program's file, and memory only where it is written. No
 /// entry that is looked up may be null.

@@ -4,25 +4,17 @@
 use core::marker::PhantomData;
 use core::mem::transmute;
 
+use super::abi::{Abi, conventions};
 use super::call::{Call, Direct, Made, Packed};
 use super::cx::{Cx, Done};
 use super::frame::Link;
 use super::word::Code;
 use crate::address::indirect::Pointer;
-use crate::site::witness::{Returns, Witness};
+use crate::site::witness::Witness;
 
 /// A tuple of arguments.
 pub trait Arguments: Sized {
-    /// A pointer to any function that takes them.
-    type Function<R>: Copy;
-
     type SafeFunction<R>;
-
-    fn code<R>(function: Self::Function<R>) -> Code;
-
-    /// # Safety
-    /// `function` must be a `Function<R>`, whose own requirements hold.
-    unsafe fn call<R>(self, function: Code) -> R;
 
     /// # Safety
     /// `twin` must be a twin that takes these arguments. All else is as for `Descriptor::run`.
@@ -34,7 +26,9 @@ pub trait Arguments: Sized {
 }
 
 /// A safe function that takes the arguments `A`.
-pub trait Callable<A> {}
+pub trait Callable<A> {
+    type Pointer;
+}
 
 /// A function that packs the arguments `A` into a call.
 pub trait Maker<A>: Copy {
@@ -58,40 +52,28 @@ pub trait HasTwin<Body> {
 }
 
 macro_rules! arities {
-    ([] []) => {};
-    ([$module:ident $($modules:ident)*] [$($A:ident)*]) => {
+    ($abi:literal [] []) => {};
+    ($abi:literal [$module:ident $($modules:ident)*] [$($A:ident)*]) => {
         #[allow(non_snake_case, clippy::too_many_arguments, clippy::unused_unit)]
+        #[allow(improper_ctypes_definitions, reason = "both sides are Rust")]
         pub mod $module {
             use super::*;
 
             impl<$($A),*> Arguments for ($($A,)*) {
-                type Function<R> = unsafe fn($($A),*) -> R;
                 type SafeFunction<R> = fn($($A),*) -> R;
-
-                #[inline(always)]
-                fn code<R>(function: Self::Function<R>) -> Code {
-                    function as Code
-                }
-
-                #[inline(always)]
-                unsafe fn call<R>(self, function: Code) -> R {
-                    let ($($A,)*) = self;
-                    // SAFETY: the caller's promise.
-                    unsafe { transmute::<Code, Self::Function<R>>(function)($($A),*) }
-                }
 
                 #[inline(always)]
                 unsafe fn call_twin(self, twin: Code, link: Link) {
                     let ($($A,)*) = self;
                     // SAFETY: the caller's promise; a `Cx` is passed as a `Link`, and a `Done` as `()`.
-                    unsafe { transmute::<Code, unsafe fn($($A,)* Link)>(twin)($($A,)* link) }
+                    unsafe { transmute::<Code, unsafe extern $abi fn($($A,)* Link)>(twin)($($A,)* link) }
                 }
 
                 #[inline(always)]
                 fn cold<X, Y, R>(self, x: X, y: Y, rare: impl FnOnce(Self, X, Y) -> R) -> R {
                     #[cold]
                     #[inline(never)]
-                    fn apart<$($A,)* X, Y, R>(
+                    extern $abi fn apart<$($A,)* X, Y, R>(
                         $($A: $A,)* x: X, y: Y, rare: impl FnOnce(($($A,)*), X, Y) -> R,
                     ) -> R {
                         rare(($($A,)*), x, y)
@@ -101,7 +83,11 @@ macro_rules! arities {
                 }
             }
 
-            impl<F: FnOnce($($A),*) -> R, R, $($A),*> Callable<($($A,)*)> for F {}
+            conventions!(["Rust"] [$($A)*]);
+
+            impl<F: ?Sized + FnOnce($($A),*) -> R, R, $($A),*> Callable<($($A,)*)> for F {
+                type Pointer = fn($($A),*) -> R;
+            }
 
             impl<M, D: Packed, R, Safety, $($A),*> Maker<($($A,)*)> for M
             where
@@ -119,7 +105,7 @@ macro_rules! arities {
 
             impl<Body: TwinBody<Self>, $($A),*> HasTwin<Body> for ($($A,)*) {
                 const TWIN: Code = {
-                    unsafe fn twin<Body: TwinBody<($($A,)*)>, $($A),*>($($A: $A,)* link: Link) {
+                    unsafe extern $abi fn twin<Body: TwinBody<($($A,)*)>, $($A),*>($($A: $A,)* link: Link) {
                         // SAFETY: the caller's promise.
                         unsafe { Body::run(($($A,)*), link) }
                     }
@@ -148,7 +134,7 @@ macro_rules! arities {
             /// A call to a twin that stands for no function.
             #[inline(always)]
             pub fn call<'env, R, Extra, $($A),*>(
-                twin: for<'id> fn($($A,)* Cx<'id, 'env, R, Extra>) -> Done<'id>, $($A: $A),*
+                twin: for<'id> extern $abi fn($($A,)* Cx<'id, 'env, R, Extra>) -> Done<'id>, $($A: $A),*
             ) -> Call<Direct<($($A,)*)>, R> {
                 // SAFETY: the twin takes these arguments, and fills a frame for `R`.
                 unsafe { Call::new(Direct { twin: twin as Code, arguments: ($($A,)*) }) }
@@ -162,31 +148,35 @@ macro_rules! arities {
             #[inline(always)]
             pub unsafe fn make<'env, Function, Kind, R, Extra, $($A),*>(
                 _: Function, entry: Code, _: Kind, $($A: $A,)*
-                twin: for<'id> fn($($A,)* Cx<'id, 'env, R, Extra>) -> Done<'id>,
+                twin: for<'id> extern $abi fn($($A,)* Cx<'id, 'env, R, Extra>) -> Done<'id>,
             ) -> Call<Made<($($A,)*), Function, Kind>, R> {
                 let call = Direct { twin: twin as Code, arguments: ($($A,)*) };
                 // SAFETY: the twin takes these arguments, and fills a frame for `R`.
                 unsafe { Call::new(Made { call, entry, function: PhantomData }) }
             }
-
-            #[inline(always)]
-            pub fn pointer<R, $($A),*>(
-                _: Returns<R>, function: unsafe fn($($A),*) -> R,
-            ) -> Pointer<($($A,)*), R> {
-                Pointer::new(function)
-            }
         }
-        arities!(@fewer [$($modules)*] [$($A)*]);
+        arities!(@fewer $abi [$($modules)*] [$($A)*]);
     };
-    (@fewer $modules:tt [$($first:ident $($rest:ident)*)?]) => {
-        arities!($modules [$($($rest)*)?]);
+    (@fewer $abi:literal $modules:tt [$($first:ident $($rest:ident)*)?]) => {
+        arities!($abi $modules [$($($rest)*)?]);
     };
 }
 
-// As many as `MAX_ARGUMENTS` in `tco-macros`.
-arities!(
-    [n32 n31 n30 n29 n28 n27 n26 n25 n24 n23 n22 n21 n20 n19 n18 n17 n16
-     n15 n14 n13 n12 n11 n10 n9 n8 n7 n6 n5 n4 n3 n2 n1 n0]
-    [A0 A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12 A13 A14 A15
-     A16 A17 A18 A19 A20 A21 A22 A23 A24 A25 A26 A27 A28 A29 A30 A31]
-);
+macro_rules! with_twins_of {
+    ($abi:literal) => {
+        // As many as `MAX_ARGUMENTS` in `tco-macros`.
+        arities!(
+            $abi
+            [n32 n31 n30 n29 n28 n27 n26 n25 n24 n23 n22 n21 n20 n19 n18 n17 n16
+             n15 n14 n13 n12 n11 n10 n9 n8 n7 n6 n5 n4 n3 n2 n1 n0]
+            [A0 A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12 A13 A14 A15
+             A16 A17 A18 A19 A20 A21 A22 A23 A24 A25 A26 A27 A28 A29 A30 A31]
+        );
+    };
+}
+
+// `as_twin!` has the same two.
+#[cfg(all(target_arch = "x86_64", any(windows, target_os = "uefi")))]
+with_twins_of!("sysv64-unwind");
+#[cfg(not(all(target_arch = "x86_64", any(windows, target_os = "uefi"))))]
+with_twins_of!("Rust");

@@ -9,11 +9,23 @@ use super::word::{Code, Word};
 /// A valid call that returns `R`, like a closure `move || f(arguments)`. It borrows what `D` does.
 pub struct Call<D, R, Safety = Safe>(pub(crate) D, PhantomData<fn() -> (R, Safety)>);
 
-/// The call may be run.
-pub struct Safe;
+/// The call may be run. `Abi` is that of the function's entry, as in `extern "C" fn()`.
+pub struct Safe<Abi = fn()>(Abi);
 
 /// The callee is an `unsafe fn`, so the call needs [`Call::permit`].
-pub struct Unsafe;
+pub struct Unsafe<Abi = fn()>(Abi);
+
+pub trait HasAbi {
+    type Abi;
+}
+
+impl<Abi> HasAbi for Safe<Abi> {
+    type Abi = Abi;
+}
+
+impl<Abi> HasAbi for Unsafe<Abi> {
+    type Abi = Abi;
+}
 
 impl<D, R, Safety> Call<D, R, Safety> {
     /// # Safety
@@ -24,19 +36,20 @@ impl<D, R, Safety> Call<D, R, Safety> {
     }
 }
 
-impl<D, R> Call<D, R, Safe> {
+impl<D, R, Abi> Call<D, R, Safe<Abi>> {
     #[inline(always)]
-    pub fn permit(self) -> Self {
-        self
+    pub fn permit(self) -> Call<D, R> {
+        Call(self.0, PhantomData)
     }
 
+    /// The same call, as its maker's signature describes it.
     #[inline(always)]
-    pub fn until_permitted(self) -> Call<D, R, Unsafe> {
+    pub fn labelled<Safety>(self) -> Call<D, R, Safety> {
         Call(self.0, PhantomData)
     }
 }
 
-impl<D, R> Call<D, R, Unsafe> {
+impl<D, R, Abi> Call<D, R, Unsafe<Abi>> {
     /// # Safety
     /// The requirements of the callee must hold.
     #[inline(always)]
@@ -47,8 +60,9 @@ impl<D, R> Call<D, R, Unsafe> {
 
 /// A callee with its arguments. Only a [`Call`] says that it is valid, and what it returns.
 pub trait Descriptor: Sized {
-    /// Whether the callee tests the headroom at each of its own calls.
-    const TESTS_HEADROOM: bool = false;
+    /// The callee's rank. A caller of a higher one leaves the test of headroom to it, so at most
+    /// two calls in a row go untested.
+    const RANK: u8 = u8::MAX;
 
     /// Makes the call now, however much stack the chain has used, and so fills the frame.
     ///
@@ -113,9 +127,8 @@ impl<A: Arguments> Descriptor for Direct<A> {
     }
 }
 
-/// What a maker says about its function. A *relay* has just one tail call to another function, as
-/// an instruction has that goes back to its dispatcher. It leaves the test of headroom to that one.
-pub struct Kind<const IS_RELAY: bool, const IS_METHOD: bool, Maker>(pub Maker);
+/// What a maker says about its function. 
+pub struct Kind<const RANK: u8, const IS_METHOD: bool, Maker>(pub Maker);
 
 /// What a maker returns: a call to the twin of the function whose type is `Function`.
 pub struct Made<A, Function, Kind> {
@@ -136,8 +149,8 @@ pub trait Packed: Descriptor {
     fn unpack(self) -> (Direct<Self::Arguments>, Code);
 }
 
-impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Packed
-    for Made<A, F, Kind<RELAY, METHOD, M>>
+impl<A: Arguments, F, M, const RANK: u8, const METHOD: bool> Packed
+    for Made<A, F, Kind<RANK, METHOD, M>>
 {
     const IS_METHOD: bool = METHOD;
     type Function = F;
@@ -150,10 +163,10 @@ impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Packed
     }
 }
 
-impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Descriptor
-    for Made<A, F, Kind<RELAY, METHOD, M>>
+impl<A: Arguments, F, M, const RANK: u8, const METHOD: bool> Descriptor
+    for Made<A, F, Kind<RANK, METHOD, M>>
 {
-    const TESTS_HEADROOM: bool = !RELAY && !is_large::<A>();
+    const RANK: u8 = if is_large::<A>() { u8::MAX } else { RANK };
 
     #[inline(always)]
     unsafe fn run<R>(self, link: Link) {
@@ -169,11 +182,7 @@ impl<A: Arguments, F, M, const RELAY: bool, const METHOD: bool> Descriptor
 }
 
 #[test]
-fn a_relay_skips_the_test_only_for_small_arguments_to_a_function_that_tests() {
-    fn skips<A: Arguments, const RELAY: bool>() -> bool {
-        Made::<A, (), Kind<RELAY, false, ()>>::TESTS_HEADROOM
-    }
-    assert!(skips::<([u8; 1024],), false>());
-    assert!(!skips::<([u8; 1025],), false>());
-    assert!(!skips::<(u8,), true>());
+fn a_call_with_large_arguments_is_always_tested() {
+    assert_eq!(Made::<([u8; 1024],), (), Kind<1, false, ()>>::RANK, 1);
+    assert_eq!(Made::<([u8; 1025],), (), Kind<1, false, ()>>::RANK, u8::MAX);
 }

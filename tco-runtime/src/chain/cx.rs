@@ -54,19 +54,16 @@ impl<'id, 'env, R> Cx<'id, 'env, R> {
         Done(PhantomData)
     }
 
-    /// Continues the chain with `call`.
+    /// Continues the chain with `call`, from a twin of this `RANK`.
     // Inlined in a debug build, it would enlarge the twin's frame once for each call site.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn go<D: Descriptor + 'env>(self, call: Call<D, R>) -> Done<'id> {
+    pub fn go<const RANK: u8, D: Descriptor + 'env>(self, call: Call<D, R>) -> Done<'id> {
+        if const { D::RANK < RANK } {
+            return self.pass_on(call);
+        }
         // SAFETY: the frame is live, and was made for `R`. The call borrows nothing from the twin.
         unsafe { call.0.run_or_defer::<R>(self.0) };
         Done(PhantomData)
-    }
-
-    /// The same from a relay.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn relay<D: Descriptor + 'env>(self, call: Call<D, R>) -> Done<'id> {
-        if D::TESTS_HEADROOM { self.pass_on(call) } else { self.go(call) }
     }
 
     /// The same from a twin that only stands for another, whose caller has tested the headroom.

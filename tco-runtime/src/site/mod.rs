@@ -26,4 +26,4 @@ macro_rules! by_default {
         }
     };
 }
-use by_default;
+pub(crate) use by_default;

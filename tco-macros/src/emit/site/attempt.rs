@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::{Carries, SiteWriter};
-use crate::emit::{alive, arity, body, dead, lookup, refuse_if, traits};
+use crate::emit::{alive, arity, body, dead, lookup, pointer, refuse_if, traits};
 use crate::input::function::{Function, Home, Receives};
 use crate::names::{self, Hidden, code, hygienic};
 use crate::plan::{Annotated, Attempt, Doubt, Lookup, Site};
@@ -34,7 +34,7 @@ impl SiteWriter<'_> {
             code!(__tco_gate.is_open())
         };
         let (ask, leave) = match attempt {
-            Attempt::Maker(lookup) => (self.ask_for_maker(lookup), self.leave(Carries::Call)),
+            Attempt::Maker(lookup) => (self.ask_for_maker(lookup), self.leave(Carries::Made)),
             Attempt::Address(annotated) => {
                 (self.ask_for_address(annotated), self.leave(Carries::Call))
             }
@@ -235,7 +235,7 @@ impl SiteWriter<'_> {
     /// The ordinary call beside it has the compiler check that it may call an `unsafe fn`.
     fn ask_for_address(&self, annotated: Annotated) -> TokenStream {
         let (rt, span, name) = (self.w.rt, self.call.ident.span(), hygienic(&self.call.ident));
-        let (n, turbofish) = (arity(rt, self.call.arity), &self.operands.turbofish);
+        let (pointer, turbofish) = (pointer(rt, self.call.arity), &self.operands.turbofish);
         let path = if self.call.is_method() {
             code!(Self::#name #turbofish)
         } else {
@@ -264,7 +264,7 @@ impl SiteWriter<'_> {
         let (values, method) =
             (names::variables("argument", self.operands.arguments.len()), &self.call.ident);
         let for_method = self.call.is_method().then(|| code! {at span=>
-            let __tco_pointer = __tco_pointer.for_method(__tco_gate, __tco_types.paired(__tco_result), |__tco_this, #(#values),*| {
+            let __tco_pointer = __tco_pointer.for_method(__tco_gate, __tco_types.paired(__tco_result), |_, (__tco_this, #(#values,)*)| {
                 { __tco_this }.#method #turbofish(#(#values),*)
             });
         });
@@ -272,7 +272,7 @@ impl SiteWriter<'_> {
         code! {at span=>
             let (__tco_is_annotated, __tco_function) = #found;
             let __tco_is_annotated = __tco_is_annotated #is_sure;
-            let __tco_pointer = #n::pointer(#rt::Returns::NEW, __tco_function);
+            let __tco_pointer = #pointer;
             #ask
             #for_method
             __tco_gate.needs_std();

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::Operands;
-use crate::emit::{arity, dead, lookup, refuse_if};
+use crate::emit::{arity, dead, lookup, pointer, refuse_if, twin_pointer};
 use crate::names::{self, Hidden, code, hygienic};
 use crate::plan::Lookup;
 use crate::scan::call::root_of;
@@ -17,13 +17,14 @@ impl Operands<'_> {
             (self, self.head(), self.call.ident.span());
         let (n, values) =
             (arity(rt, arguments.len()), names::variables("argument", arguments.len()));
+        let (pointer, holes) = (pointer(rt, values.len()), values.iter().map(|_| code!(_)));
         let is_function = matches!(call.form, Form::Path(_))
             && !is_capitalised(&call.name)
             && call.name != "self";
         let passed = self.as_written(&values);
         let is_variable = matches!(call.meaning, Meaning::Variable | Meaning::MaybeVariable);
         let from_site = (is_function && !is_variable)
-            .then(|| code!(at span=> .or_else(|#(#values),*| #head #passed)));
+            .then(|| code!(at span=> .or_else(|_, (#(#values,)*)| #head #passed)));
         let may_be_trait = is_function
             && call.prefix().is_none_or(|prefix| {
                 prefix.last().is_some_and(|owner| owner != "Self" && is_capitalised(owner))
@@ -36,13 +37,13 @@ impl Operands<'_> {
                     let __tco_signature = __tco_pointer.signature();
                     let __tco_twin = __tco_twin.or(#rt::find_twin(move || {
                         let __tco_candidate = #rt::candidate(#maker, __tco_signature);
-                        unsafe { __tco_candidate.of(__tco_function, __tco_function) }
+                        unsafe { __tco_candidate.of(__tco_written, __tco_written) }
                     }));
                 }
             });
         let unify = call
             .has_closure
-            .then(|| code!(#rt::parameters(&__tco_function, __tco_pointer.types()).unify();));
+            .then(|| code!(#rt::parameters(&__tco_written, __tco_pointer.types()).unify();));
         // By a trait's path, a `dyn` value gets a function that only looks into its vtable.
         let not_dyn = (may_be_trait && !arguments.is_empty()).then(|| {
             let problem = format!("`tail!` cannot eliminate a call by path on a `dyn` value; write `tail!(value.{}(..))`", call.name);
@@ -56,10 +57,14 @@ impl Operands<'_> {
         );
         code! {at span=> {
             #[allow(unused_imports)]
-            use #rt::PlainCallee as _;
+            use #rt::{CalleeWithCaptures as _, PlainCallee as _};
             #needs_std
             let (__tco_function, __tco_twin) = #rt::with_twin(#head.__tco_callee());
-            let __tco_pointer = #n::pointer(#returns, __tco_function) #from_site;
+            let __tco_written = __tco_function;
+            let __tco_arity = #rt::Witness::<(#(#holes,)*)>::NEW;
+            let __tco_function = #rt::coercion(&__tco_function, __tco_arity).target().coerce(__tco_function);
+            let __tco_pointer = #pointer.returning(#returns) #from_site;
+            __tco_arity.equals(__tco_pointer.types());
             #found
             #unify
             let __tco_call = #n::arguments(__tco_pointer.types(), #(#arguments),*);
@@ -73,16 +78,17 @@ impl Operands<'_> {
     pub fn on_self(&self, returns: &TokenStream) -> TokenStream {
         let (Operands { rt, call, turbofish, .. }, span, name) =
             (self, self.call.ident.span(), hygienic(&self.call.ident));
-        let (n, values) =
-            (arity(rt, call.arity), names::variables("argument", self.arguments.len()));
+        let (pointer, values) =
+            (pointer(rt, call.arity), names::variables("argument", self.arguments.len()));
         let (method, passed) = (&call.ident, self.as_written(&values));
         let goal = code!(__tco_goal.is(&__tco_pointer.types().any().0););
         let operands = self.on_receiver(goal, &format!("`tail!` cannot eliminate this call, which does not go to `Self::{name}`; write the path of its callee"));
         code! {at span=> {
-            let __tco_pointer = #n::pointer(#returns, Self::#name #turbofish);
+            let __tco_function = Self::#name #turbofish;
+            let __tco_pointer = #pointer.returning(#returns);
             #operands
             let __tco_signature = __tco_pointer.signature();
-            let __tco_pointer = __tco_pointer.for_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |__tco_this, #(#values),*| { __tco_this }.#method #turbofish #passed);
+            let __tco_pointer = __tco_pointer.for_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |_, (__tco_this, #(#values,)*)| { __tco_this }.#method #turbofish #passed);
             unsafe { __tco_pointer.call(#rt::NO_TWIN, (__tco_this, #(#values,)*)) }
         }}
     }
@@ -97,6 +103,7 @@ impl Operands<'_> {
         let [marker, maker, address, forwarder] =
             [Hidden::Marker, Hidden::Maker, Hidden::Address, Hidden::Forwarder]
                 .map(|role| role.beside(name));
+        let twin = twin_pointer(rt, call.arity);
         let (find_marker, passed) = (self.find_marker(), self.as_written(&values));
         let goal = code! {at span=>
             __tco_method.is(&#find_marker);
@@ -147,7 +154,7 @@ impl Operands<'_> {
                 }
                 __tco_cx.finish(__tco_address.ask(move || { __tco_this }.#name #passed))
             });
-            #n::call(__tco_twin, __tco_this, #(#values),*)
+            #n::call(#twin, __tco_this, #(#values),*)
         }}
     }
 

@@ -193,8 +193,8 @@ impl SiteWriter<'_> {
                     group[member].is_free(),
                     Hidden::Maker,
                 );
-                let permit = group[member].is_unsafe().then(|| code!(at span=> .permit()));
-                (code!(at span=> #maker(#passed) #permit), Carries::Call)
+                let permit = group[member].labels_its_calls().then(|| code!(at span=> .permit()));
+                (code!(at span=> #maker(#passed) #permit), Carries::Made)
             }
             Route::Heap { .. } => (self.heap_body(), Carries::Frame),
             Route::OnSelf => {
