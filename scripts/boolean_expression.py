@@ -7,9 +7,8 @@ A program here then uses each derive, and the drop, half a million deep. The cop
 
 import re
 import sys
-from pathlib import Path
 
-from published import copy_crate, download, run_tests, write_user
+from published import copy_crate, download, edit, run_tests, write_user
 
 VERSION = "0.4.4"
 DERIVES = "#[derive(Clone, Debug, PartialEq, Eq, Hash)]\npub enum Expr<T>"
@@ -42,15 +41,6 @@ fn each_derive_and_the_drop_work_at_depth() {
     assert_eq!(format!("{deep:?}").matches("Terminal").count(), 333_333);
 }
 """
-
-
-def edit(source: Path, changes: dict[str, str]) -> None:
-    text = source.read_text()
-    for old, new in changes.items():
-        if old not in text:
-            sys.exit(f"{source.name} has no `{old}`")
-        text = text.replace(old, new)
-    source.write_text(text)
 
 
 def main() -> int:

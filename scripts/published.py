@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +58,15 @@ def copy_crate(original: Path, place: str) -> Path:
     with (copy / "Cargo.toml").open("a") as file:
         file.write(f"\n[dependencies.tco]\npath = '{ROOT}'\n[workspace]\n")
     return copy
+
+
+def edit(source: Path, changes: dict[str, str]) -> None:
+    text = source.read_text()
+    for old, new in changes.items():
+        if old not in text:
+            sys.exit(f"{source.name} has no `{old}`")
+        text = text.replace(old, new)
+    source.write_text(text)
 
 
 def write_user(crate: Path, source: str) -> Path:

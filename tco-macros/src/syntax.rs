@@ -16,7 +16,7 @@ const STANDARD_MACROS: &str = "addr_of addr_of_mut asm assert assert_eq assert_n
     println stringify thread_local todo unimplemented unreachable vec write writeln";
 
 /// The usual macros that log, or return early. They may return, but declare nothing.
-const REPORTING_MACROS: &str = "trace debug info warn error log event ensure bail try ready";
+const REPORTING_MACROS: &str = "trace debug info warn error log event ensure bail try";
 
 pub fn is_among(name: &str, words: &str) -> bool {
     words.split_whitespace().any(|word| word == name)
@@ -125,6 +125,20 @@ pub fn names_in(tokens: impl ToTokens) -> Vec<String> {
         if let TokenTree::Ident(name) = &rest[0] {
             names.push(name_of(name));
         }
+        false
+    });
+    names
+}
+
+/// The same without fields and methods.
+pub fn variables_in(tokens: impl ToTokens) -> Vec<String> {
+    let (mut names, mut dots) = (Vec::new(), 0);
+    any_token(tokens, &mut |rest| {
+        match &rest[0] {
+            TokenTree::Ident(name) if dots != 1 => names.push(name_of(name)),
+            _ => {}
+        }
+        dots = if is_punct(rest.first(), '.') && rest.len() > 1 { dots + 1 } else { 0 };
         false
     });
     names

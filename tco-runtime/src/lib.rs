@@ -55,12 +55,12 @@ pub mod __private {
     pub use core::result::Result::{self, Err, Ok};
     pub use core::task::{Context, Poll, Waker};
 
+    pub use crate::__as_twin as as_twin;
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
+    pub use crate::address::callee::{CalleeWithCaptures, PlainCallee, coercion, with_twin};
     pub use crate::address::entry::enter;
     pub use crate::address::found::{candidate, find_twin};
     pub use crate::address::handler::{IsConstant, new_handler, record};
-    pub use crate::address::callee::{CalleeWithCaptures, PlainCallee, coercion, with_twin};
-    pub use crate::__as_twin as as_twin;
     pub use crate::address::indirect::{MethodAddress, NO_TWIN, Pointer, twin_by_address};
     pub use crate::chain::arity::*;
     pub use crate::chain::call::{Call, Direct, Kind, Packed, Safe, Unsafe};

@@ -30,3 +30,18 @@ pub fn stack_address() -> usize {
     let local = 0u8;
     (&raw const local).addr()
 }
+
+/// `address - stack_address()`, which on x86-64 is one instruction.
+#[inline(always)]
+pub fn minus_stack_address(address: usize) -> usize {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+    if IS_EXACT {
+        let difference;
+        // SAFETY: the instruction changes one register and the flags.
+        unsafe {
+            core::arch::asm!("sub {}, rsp", inout(reg) address => difference, options(nomem, nostack))
+        };
+        return difference;
+    }
+    address.wrapping_sub(stack_address())
+}

@@ -111,3 +111,37 @@ fn a_pointer_is_not_judged_by_a_later_variable_of_its_owners_name() {
 
     assert_eq!(first(&[1, 2], ptr::null()), (2, true));
 }
+
+#[test]
+fn a_pointer_that_is_only_copied_through_is_used_up() {
+    #[tco]
+    fn load(from: &[u8; 4], rounds: u32, last: u32) -> u32 {
+        let mut bytes = [0; 4];
+        // SAFETY: both have four bytes.
+        unsafe { ptr::copy_nonoverlapping(from.as_ptr(), bytes.as_mut_ptr(), 4) };
+        if rounds == 0 { last } else { load(from, rounds - 1, u32::from_le_bytes(bytes)) }
+    }
+
+    assert_eq!(load(&[1, 1, 0, 0], 2, 0), 257);
+}
+
+#[test]
+fn a_value_stays_moved_into_a_field_of_its_name_or_through_try() {
+    struct Stored {
+        text: String,
+    }
+    macro_rules! r#try {
+        ($result:expr) => {
+            $result?
+        };
+    }
+    #[tco]
+    fn store(into: &mut Stored, rounds: u32) -> Result<(), String> {
+        let (text, other) = (rounds.to_string(), String::new());
+        into.text = text;
+        r#try!(if rounds > 0 { Ok(other) } else { Err(other + &into.text) });
+        store(into, rounds - 1)
+    }
+
+    assert_eq!(store(&mut Stored { text: String::new() }, 3), Err("0".to_owned()));
+}

@@ -114,9 +114,9 @@ impl Writer<'_> {
 
     fn call_by_pointer(&mut self, callee: usize, spelling: Spelling) -> String {
         let Program { receiver, functions, variant, .. } = self.program;
-        let Signature { parameters, output, .. } = &functions[callee];
+        let Signature { parameters, output, abi, .. } = &functions[callee];
         let this_type = receiver.map_or(String::new(), |ty| ty.replace("self", "Self, "));
-        let ty = format!("fn({this_type}u32, {}) -> {output}", parameters.join(", "));
+        let ty = format!("{abi}fn({this_type}u32, {}) -> {output}", parameters.join(", "));
         let path = self.program.path(callee);
         let declaration = if self.rng.bool() && *variant == Variant::Annotated {
             format!("let pointer: tco::Handler<{ty}> = tco::handler!({path});")

@@ -64,6 +64,8 @@ pub struct Signature {
     pub parameters: Vec<&'static str>,
     pub output: &'static str,
     pub tracking: Tracking,
+    /// As it stands before `fn`.
+    pub abi: &'static str,
 }
 
 pub struct Program {
@@ -116,13 +118,22 @@ fn outline(rng: &mut Rng, batch: Batch, variant: Variant) -> Program {
         parameters: shared_parameters.clone().unwrap_or_else(|| parameters(rng)),
         output: if recursion == Deep && rng.bool() { pick(rng, &outputs) } else { shared_output },
         tracking: pick(rng, &[Tracking::Nowhere, Tracking::OnFunction, Tracking::Nowhere]),
+        abi: "",
     });
+    let mut functions: Vec<_> = functions.collect();
+    // Neither heap frames nor `#[track_caller]` go with an ABI.
+    for function in functions.iter_mut().filter(|_| !has_heap_frames) {
+        if rng.u8(..3) == 0 {
+            function.abi = pick(rng, &["extern \"C-unwind\" ", "extern \"system-unwind\" "]);
+            function.tracking = Tracking::Nowhere;
+        }
+    }
     Program {
         variant,
         home,
         recursion,
         receiver,
-        functions: functions.collect(),
+        functions,
         has_heap_frames,
         passes_tokens_to_macros,
         grows_one_by_one,
@@ -164,15 +175,15 @@ pub fn print(seed: u64, variant: Variant) -> String {
 
 fn declarations(program: &Program) -> String {
     let receiver = program.receiver.unwrap_or_default();
-    let declare = |(index, Signature { parameters, output, .. }): (usize, &Signature)| {
+    let declare = |(index, Signature { parameters, output, abi, .. }): (usize, &Signature)| {
         let parameters: String = parameters.iter().map(|ty| format!(", _: {ty}")).collect();
-        format!("fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
+        format!("{abi}fn f{index}({receiver}, fuel: u32{parameters}) -> {output};\n")
     };
     program.functions.iter().enumerate().map(declare).collect()
 }
 
 fn function(program: &Program, index: usize, tco: &str, rng: &mut Rng) -> String {
-    let Signature { parameters, output, tracking } = &program.functions[index];
+    let Signature { parameters, output, tracking, abi } = &program.functions[index];
     let mut scope = Scope::default();
     let mut inputs = vec!["fuel: u32".to_owned()];
     let mut names = 'a'..='f';
@@ -203,7 +214,7 @@ fn function(program: &Program, index: usize, tco: &str, rng: &mut Rng) -> String
     let visibility = if program.home == Home::Module { "pub " } else { "" };
     let output = if *output == "()" { String::new() } else { format!(" -> {output}") };
     let body = Writer::new(program, index, scope, rng).body();
-    format!("{attributes}{visibility}fn f{index}({}){output} {body}\n", inputs.join(", "))
+    format!("{attributes}{visibility}{abi}fn f{index}({}){output} {body}\n", inputs.join(", "))
 }
 
 fn run(program: &Program) -> String {

@@ -1,4 +1,4 @@
-//! `panic = "abort"`. A test binary always unwinds, so this builds a program of its own.
+//! Panics that abort. A test binary always unwinds, so `panic = "abort"` needs a program of its own.
 
 use std::fs;
 use std::path::Path;
@@ -51,4 +51,24 @@ fn the_stack_grows_and_exhaustion_aborts_with_a_message() {
     for part in ["`tco::grow` used up the stack", "panic = \"abort\"", "remaining_stack"] {
         assert!(errors.contains(part), "{errors}");
     }
+}
+
+#[test]
+fn a_panic_aborts_in_an_extern_function_that_a_chain_has_reached() {
+    #[tco::tco]
+    fn start(n: u32) -> u32 {
+        foreign(n)
+    }
+    #[tco::tco]
+    extern "C" fn foreign(n: u32) -> u32 {
+        assert!(n > 0, "the last round");
+        start(n - 1)
+    }
+
+    let Some(output) = crate::child::output_of_child(|| _ = std::panic::catch_unwind(|| start(3)))
+    else {
+        return;
+    };
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && errors.contains("cannot unwind"), "{errors}");
 }

@@ -3,6 +3,7 @@
 
 mod cycle;
 mod drop_order;
+mod foreign_abi;
 mod macros;
 mod other_crate;
 mod signatures;

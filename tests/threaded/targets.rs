@@ -296,15 +296,41 @@ fn an_unannotated_impl_that_overrides_a_provided_method() {
 }
 
 #[test]
-fn a_variable_makes_a_handler() {
+fn a_constant_makes_a_handler() {
     #[tco]
     fn count(n: u32) -> u32 {
-        let again: fn(u32) -> u32 = count;
-        let next: Handler<fn(u32) -> u32> = handler!(again);
+        const AGAIN: fn(u32) -> u32 = count;
+        let next: Handler<fn(u32) -> u32> = handler!(AGAIN);
         if n == 0 { 7 } else { tail!(next(n - 1)) }
     }
 
     assert_eq!(small_stack(|| count(DEEP)), 7);
+}
+
+#[test]
+fn a_handler_is_one_word_and_compares_as_its_function() {
+    type Step = Handler<fn(u32) -> u32>;
+    #[tco]
+    fn add<const N: u32>(n: u32) -> u32 {
+        tail!(u32::wrapping_add(n, N))
+    }
+
+    let steps: [Step; 4] =
+        [handler!(add::<1>), handler!(add::<2>), handler!(u32::isqrt), handler!(add::<1>)];
+    assert_eq!(size_of::<Option<Step>>(), size_of::<usize>());
+    assert_eq!(steps.map(|step| step == steps[0]), [true, false, false, true]);
+    assert_eq!(std::collections::HashSet::from(steps).len(), 3);
+}
+
+#[test]
+fn a_closure_with_no_captures_is_a_fn_pointer() {
+    #[tco]
+    fn doubled(n: u32) -> u32 {
+        let double = |n| 2 * n;
+        tail!(double(n))
+    }
+
+    assert_eq!(doubled(4), 8);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn returns<R>() -> Witness<(R, ())> {
 fn passes_on_a_local() {
     n0::twin(returns(), |cx| {
         let text = String::new();
-        cx.go(length::__tco(&text))
+        cx.go::<0, _>(length::__tco(&text))
     });
 }
 
@@ -47,11 +47,11 @@ fn reuses_a_proof() {
 }
 
 fn gives_another_result() {
-    n0::twin(returns::<String>(), |cx| cx.go(length::__tco("")));
+    n0::twin(returns::<String>(), |cx| cx.go::<0, _>(length::__tco("")));
 }
 
 fn skips_the_permit() {
-    n0::twin(returns(), |cx| cx.go(trusts::__tco()));
+    n0::twin(returns(), |cx| cx.go::<0, _>(trusts::__tco()));
 }
 
 fn leaves_the_thread() {

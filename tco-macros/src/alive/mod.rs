@@ -17,7 +17,7 @@ pub use self::pattern::moves_whole;
 use crate::input::function::Function;
 use crate::names::{self, code};
 use crate::scan::Key;
-use crate::syntax::{bare_type, is_primitive, name_of, names_in};
+use crate::syntax::{bare_type, is_primitive, name_of, variables_in};
 
 /// What a site wants to know.
 #[derive(Clone, Copy)]
@@ -169,7 +169,7 @@ impl State {
 
     fn revive_all_in(&mut self, tokens: impl quote::ToTokens) {
         if self.slots.iter().any(|slot| !slot.is_trivial) {
-            names_in(tokens).iter().for_each(|name| self.revive(name));
+            variables_in(tokens).iter().for_each(|name| self.revive(name));
         }
     }
 }

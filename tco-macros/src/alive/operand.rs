@@ -12,7 +12,6 @@ use super::{AtSite, Demand, Held, Slot, Test, Walker};
 use crate::emit;
 use crate::names::code;
 use crate::scan::Key;
-use crate::scan::call::root_of;
 use crate::syntax::{
     bare, bare_mut, is_among, is_capitalised, is_place, last_name, macro_arguments, name_of,
     names_in, variable_in,
@@ -53,7 +52,7 @@ impl Walker<'_> {
             }
             Expr::Assign(assignment) => {
                 self.value(&mut assignment.right);
-                self.state.revive_all_in(root_of(&assignment.left));
+                self.state.revive_all_in(&assignment.left);
             }
             Expr::Binary(ExprBinary { left, op, right, .. }) => match op {
                 BinOp::Eq(_)
@@ -238,10 +237,10 @@ impl Walker<'_> {
     }
 
     /// These standard macros leave their arguments' temporaries to the statement around them.
-    fn expression_macro(&mut self, mac: &Macro) {
+    pub fn expression_macro(&mut self, mac: &Macro) {
         self.mac(mac);
         let name = last_name(&mac.path);
-        let arguments = is_among(&name, "vec dbg matches pin format_args write writeln")
+        let arguments = is_among(&name, "vec try dbg matches pin format_args write writeln")
             .then(|| macro_arguments(mac));
         let arguments = arguments.flatten().into_iter().flatten().take(if name == "matches" {
             1
@@ -252,7 +251,7 @@ impl Walker<'_> {
         for (mut argument, _) in arguments {
             match &mut argument {
                 Expr::Assign(named) => self.place(&mut named.right),
-                _ if name == "vec" => self.value(&mut argument),
+                _ if is_among(&name, "vec try") => self.value(&mut argument),
                 _ => self.place(&mut argument),
             }
         }

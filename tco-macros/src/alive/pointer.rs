@@ -88,11 +88,14 @@ impl Walker<'_> {
 
 /// Whether it is one of the standard functions that only read or fill what their arguments point to.
 fn uses_up_pointers(call: &Expr) -> bool {
-    const FUNCTIONS: &str = "copy copy_nonoverlapping read read_unaligned read_volatile write_bytes";
+    const FUNCTIONS: &str =
+        "copy copy_nonoverlapping read read_unaligned read_volatile write_bytes";
     const METHODS: &str = "copy_from copy_from_nonoverlapping copy_to copy_to_nonoverlapping";
     match call {
         Expr::MethodCall(call) => is_among(&call.method.to_string(), METHODS),
-        Expr::Call(call) => matches!(bare(&call.func), Expr::Path(callee) if is_among(&last_name(&callee.path), FUNCTIONS) && mentions(callee, "ptr")),
+        Expr::Call(call) => {
+            matches!(bare(&call.func), Expr::Path(callee) if is_among(&last_name(&callee.path), FUNCTIONS) && mentions(callee, "ptr"))
+        }
         _ => false,
     }
 }

@@ -75,7 +75,7 @@ impl Walker<'_> {
     }
 
     fn statement_macro(&mut self, mac: &Macro) {
-        self.mac(mac);
+        self.scoped(|this| this.expression_macro(mac));
         if is_unknown_macro(mac) {
             self.push_unknown(Some(last_name(&mac.path)), mac.path.span());
         }

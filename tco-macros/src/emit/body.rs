@@ -63,7 +63,8 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
         inner = repeated(w, values, inner, &result);
     }
     inner = exits.surround(w, braces, code!(#name_own #declarations #inner));
-    let aborts = (is_twin && function.cannot_unwind()).then(|| code!(let __tco_cx = __tco_cx.aborting();));
+    let aborts =
+        (is_twin && function.cannot_unwind()).then(|| code!(let __tco_cx = __tco_cx.aborting();));
     item::in_braces(braces, code!(#aborts #prelude #name_output #inner))
 }
 

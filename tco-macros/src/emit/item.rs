@@ -158,7 +158,8 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
     let (statements, call) = twin.packed(w);
     let mut items = code!(#attrs #vis #sig { #statements #call });
     if function.labels_its_calls() {
-        let (safety, abi) = (if function.is_unsafe() { code!(Unsafe) } else { code!(Safe) }, &function.sig.abi);
+        let (safety, abi) =
+            (if function.is_unsafe() { code!(Unsafe) } else { code!(Safe) }, &function.sig.abi);
         let output = code!(#rt::Call<impl #rt::Packed, #output, #rt::#safety<#abi fn()>>);
         let sig = syn::Signature {
             safety: syn::Safety::Default,

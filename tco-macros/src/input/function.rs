@@ -88,7 +88,8 @@ impl Function {
     }
 
     pub fn cannot_unwind(&self) -> bool {
-        let unwinds = |name: &syn::LitStr| name.value() == "Rust" || name.value().ends_with("-unwind");
+        let unwinds =
+            |name: &syn::LitStr| name.value() == "Rust" || name.value().ends_with("-unwind");
         self.sig.abi.as_ref().is_some_and(|abi| !abi.name.as_ref().is_some_and(unwinds))
     }
 

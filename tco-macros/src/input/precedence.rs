@@ -27,9 +27,7 @@ fn opened(stream: TokenStream) -> Option<TokenStream> {
         let TokenTree::Group(group) = token else { return None };
         let inner = if is_macro_input { return None } else { opened(group.stream()) };
         let contents = || inner.clone().unwrap_or_else(|| group.stream());
-        if group.delimiter() == Delimiter::None
-            && syn::parse2(contents()).is_ok_and(|expr| ends_statement(&expr))
-        {
+        if group.delimiter() == Delimiter::None && is_block_like(contents()) {
             return Some(contents());
         }
         Some(TokenTree::from(regroup(group, inner?)).into())
@@ -40,12 +38,23 @@ fn opened(stream: TokenStream) -> Option<TokenStream> {
     is_changed.then(|| changes.into_iter().zip(tokens).map(keep).collect())
 }
 
-fn ends_statement(expr: &Expr) -> bool {
+fn is_block_like(fragment: TokenStream) -> bool {
     use Expr::{Block, Const, ForLoop, If, Loop, Match, Unsafe, While};
-    matches!(
-        expr,
-        Block(_) | Const(_) | ForLoop(_) | If(_) | Loop(_) | Match(_) | Unsafe(_) | While(_)
-    )
+    // A whole body is often a fragment, and need not be parsed twice.
+    match &fragment.clone().into_iter().collect::<Vec<_>>()[..] {
+        [TokenTree::Group(only)] if only.delimiter() == Delimiter::Brace => true,
+        _ => matches!(
+            syn::parse2(fragment),
+            Ok(Block(_)
+                | Const(_)
+                | ForLoop(_)
+                | If(_)
+                | Loop(_)
+                | Match(_)
+                | Unsafe(_)
+                | While(_))
+        ),
+    }
 }
 
 pub fn make_visible(item: &mut Item) {

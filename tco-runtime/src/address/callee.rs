@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::indirect::KnownTwin;
-use crate::chain::arity::Callable;
+use crate::chain::arity::{Arguments, Callable};
 use crate::chain::word::Code;
 use crate::site::by_default;
 use crate::site::witness::{Witness, dead};
@@ -54,16 +54,19 @@ pub fn coercion<F, A>(_: &F, _: Witness<A>) -> Coercion<F, A> {
     label = "this is no fn pointer",
     note = "write a `#[tco]` trait in its place; see \"Compile to closures\" in the manual of `tco`, docs/interpreter.md"
 )]
-pub trait NoReference {
-    type Function;
-}
+pub trait NoReference {}
 
 impl<T: ?Sized, A> Coercion<&T, A> {
-    /// Once this has failed, its result has no type, and so causes no further error.
-    pub fn target(self) -> Witness<<Self as NoReference>::Function>
-    where
-        Self: NoReference,
-    {
+    pub fn target(self, _: impl NoReference) -> Refused<A> {
+        dead()
+    }
+}
+
+/// Makes a fn pointer of anything, so that no second error follows.
+pub struct Refused<A>(A);
+
+impl<A: Arguments> Refused<A> {
+    pub fn coerce<R>(self, _: impl Sized) -> A::SafeFunction<R> {
         dead()
     }
 }
@@ -73,7 +76,7 @@ pub struct OfClosure<F, A>(PhantomData<(F, A)>);
 
 impl<F: Callable<A>, A> OfClosure<F, A> {
     #[inline(always)]
-    pub fn target(&self) -> Witness<F::Pointer> {
+    pub fn target(&self, _: Witness<A>) -> Witness<F::Pointer> {
         Witness::NEW
     }
 }
@@ -83,7 +86,7 @@ pub struct OfOther<F>(PhantomData<F>);
 
 impl<F> OfOther<F> {
     #[inline(always)]
-    pub fn target(&self) -> Witness<F> {
+    pub fn target<A>(&self, _: Witness<A>) -> Witness<F> {
         Witness::NEW
     }
 }

@@ -10,8 +10,27 @@ use crate::stack::{Grower, Level};
 #[inline(always)]
 pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static Grower) -> R {
     let (first, entry) = first.0.unpack();
+    let is_method = D::IS_METHOD && !is_hidden;
+    // So many arguments make the start long, and are mostly an interpreter's, which seldom starts a chain.
+    if const { !cfg!(debug_assertions) && size_of::<D::Arguments>() > 5 * size_of::<usize>() } {
+        // SAFETY: as below.
+        return unsafe { checked_apart(first, entry, is_method, grower) };
+    }
     // SAFETY: it came in a `Call` that returns `R`, whose maker promised that this is the twin of `entry`.
-    unsafe { checked(first, entry, D::IS_METHOD && !is_hidden, grower) }
+    unsafe { checked(first, entry, is_method, grower) }
+}
+
+/// # Safety
+/// As for [`checked`].
+#[inline(never)]
+unsafe fn checked_apart<A: Arguments, R>(
+    first: Direct<A>,
+    entry: Code,
+    is_method: bool,
+    grower: &'static Grower,
+) -> R {
+    // SAFETY: the caller's promise.
+    unsafe { checked(first, entry, is_method, grower) }
 }
 
 /// Functions with one signature share this, which matters to the build where there are hundreds.
@@ -20,7 +39,12 @@ pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static 
 /// `first` must be a valid call that returns `R`, to the twin of `entry` unless that is null.
 #[inline(always)]
 #[cfg_attr(not(feature = "std"), expect(unused_variables))]
-unsafe fn checked<A: Arguments, R>(first: Direct<A>, entry: Code, is_method: bool, grower: &'static Grower) -> R {
+unsafe fn checked<A: Arguments, R>(
+    first: Direct<A>,
+    entry: Code,
+    is_method: bool,
+    grower: &'static Grower,
+) -> R {
     let _level = Level::enter();
     #[cfg(feature = "std")]
     {

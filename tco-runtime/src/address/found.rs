@@ -33,7 +33,10 @@ impl<M: Maker<A, Output = R, Safety: HasAbi>, A: Arguments, R> Candidate<M, A, R
     /// # Safety
     /// Both arguments must be the function.
     #[inline(always)]
-    pub unsafe fn of<F>(self, _: F, function: Function<M, A, R>) -> Found<M, F, A, R> where AbiOf<M, A>: Abi<A> {
+    pub unsafe fn of<F>(self, _: F, function: Function<M, A, R>) -> Found<M, F, A, R>
+    where
+        AbiOf<M, A>: Abi<A>,
+    {
         Found(self.0, AbiOf::<M, A>::pointer(function), PhantomData)
     }
 
@@ -42,7 +45,10 @@ impl<M: Maker<A, Output = R, Safety: HasAbi>, A: Arguments, R> Candidate<M, A, R
     /// # Safety
     /// As for [`Self::of`].
     #[inline(always)]
-    pub unsafe fn of_any<F>(self, function: F, again: Function<M, A, R>) -> Found<M, F, A, R> where AbiOf<M, A>: Abi<A> {
+    pub unsafe fn of_any<F>(self, function: F, again: Function<M, A, R>) -> Found<M, F, A, R>
+    where
+        AbiOf<M, A>: Abi<A>,
+    {
         // SAFETY: the caller's promise.
         unsafe { self.of(function, again) }
     }

@@ -7,7 +7,7 @@ use core::mem::{transmute, transmute_copy};
 #[cfg(feature = "std")]
 use super::flag::{self, METHODS, table};
 use crate::chain::arity::Arguments;
-use crate::chain::call::{Call, Descriptor, Direct};
+use crate::chain::call::{Call, Descriptor, Direct, is_large};
 use crate::chain::frame::Link;
 use crate::chain::word::{Code, Word};
 use crate::site::gate::{Cast, Gate};
@@ -32,6 +32,20 @@ impl Route {
     #[inline(always)]
     fn unknown(entry: Code, plain: Code, is_method: bool) -> Self {
         Route { entry, plain, twin: core::ptr::null(), expects_twin: false, is_method }
+    }
+
+    /// The twin, if it is found at the first try and there is headroom.
+    #[inline(always)]
+    fn at_once(self, link: Link) -> Option<Code> {
+        #[cfg(feature = "std")]
+        if !self.expects_twin && self.twin.is_null() {
+            return if link.has_headroom() {
+                table(self.is_method).twin_in_first_place(self.entry)
+            } else {
+                None
+            };
+        }
+        link.can_jump_to(self.twin).then_some(self.twin)
     }
 }
 
@@ -59,12 +73,6 @@ impl<A, R> Pointer<A, R> {
         Pointer(Route::unknown(entry, plain as Code, false), PhantomData)
     }
 
-    /// Says what it returns, with no coercion.
-    #[inline(always)]
-    pub fn returning(self, _: Returns<R>) -> Self {
-        self
-    }
-
     #[inline(always)]
     pub fn types(&self) -> Witness<A> {
         Witness::NEW
@@ -84,12 +92,7 @@ impl<A, R> Pointer<A, R> {
     /// The same for `self.m(..)`, where this is `Self::m`. That is the callee only if it is a method,
     /// so all calls go to `plain` until it has said so. At an open gate, the signatures are the same.
     #[inline(always)]
-    pub fn for_method<G, B, S>(
-        self,
-        _: Gate<G>,
-        _: Witness<(B, S)>,
-        plain: Plain<(), B, S>,
-    ) -> Self
+    pub fn for_method<G, B, S>(self, _: Gate<G>, _: Witness<(B, S)>, plain: Plain<(), B, S>) -> Self
     where
         G: Cast<(B, S), (A, R)>,
     {
@@ -104,6 +107,14 @@ impl<A, R> Pointer<A, R> {
         let route = Route { twin: twin.code, expects_twin: twin.is_expected, ..self.0 };
         // SAFETY: the caller's promise, and the function's signature.
         unsafe { Call::new(Indirect { route, arguments }) }
+    }
+}
+
+impl<R> Returns<R> {
+    /// The pointer must come from a variable. Made here, it would coerce its result to `R`.
+    #[inline(always)]
+    pub fn exactly<A>(self, pointer: Pointer<A, R>) -> Pointer<A, R> {
+        pointer
     }
 }
 
@@ -168,39 +179,38 @@ impl<A: Arguments> Descriptor for Indirect<A> {
     #[inline(always)]
     unsafe fn run_or_defer<R>(self, link: Link) {
         let Indirect { route, arguments } = self;
-        let known = Some(route.twin).filter(|twin| !twin.is_null());
-        #[cfg(feature = "std")]
-        let known = match known {
-            None if !route.expects_twin => table(route.is_method).twin_in_first_place(route.entry),
-            known => known,
-        };
-        if let Some(twin) = known {
-            // SAFETY: the caller's promise; it is the function's twin.
-            return unsafe { Direct { twin, arguments }.run_or_defer::<R>(link) };
+        let Route { entry, plain, twin, is_method, .. } = route;
+        if let Some(twin) = route.at_once(link).filter(|_| !is_large::<A>()) {
+            // SAFETY: the caller's promise; it is the function's twin, and there is headroom.
+            return unsafe { arguments.call_twin(twin, link) };
         }
-        let codes = (Word::new(route.entry), Word::new(route.plain));
+        // Every other case takes one way out, so that the common one needs few registers.
+        let (codes, twin) = ((Word::new(entry), Word::new(plain)), Word::new(twin));
         // SAFETY: the caller's promise.
         unsafe {
-            match route.is_method {
-                true => look_further::<A, R, true>(arguments, link, codes),
-                false => look_further::<A, R, false>(arguments, link, codes),
+            match is_method {
+                true => look_further::<A, R, true>(arguments, link, codes, twin),
+                false => look_further::<A, R, false>(arguments, link, codes, twin),
             }
         }
     }
 }
 
 /// # Safety
-/// As for `Descriptor::run`, with the entry and the plain function of an `Indirect`.
+/// As for `Descriptor::run`, with the entry, the plain function and the twin of an `Indirect`.
 #[inline(always)]
 unsafe fn look_further<A: Arguments, R, const IS_METHOD: bool>(
     arguments: A,
     link: Link,
     codes: (Word, Word),
+    twin: Word,
 ) {
-    arguments.cold(link, codes, |arguments, link, (entry, plain)| {
+    arguments.cold(link, codes, move |arguments, link, (entry, plain)| {
         let route = Route::unknown(entry.get(), plain.get(), IS_METHOD);
+        let known = Some(twin.get()).filter(|twin| !twin.is_null());
         #[cfg(feature = "std")]
-        if let Some(twin) = table(IS_METHOD).twin_of(route.entry) {
+        let known = known.or_else(|| table(IS_METHOD).twin_of(route.entry));
+        if let Some(twin) = known {
             // SAFETY: the caller's promise; it is the function's twin.
             return unsafe { Direct { twin, arguments }.run_or_defer::<R>(link) };
         }

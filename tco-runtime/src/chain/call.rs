@@ -80,7 +80,7 @@ pub trait Descriptor: Sized {
 
 /// Whether arguments would use up the headroom at once. They take the shortest way to the slot,
 /// because a debug build keeps a copy for each function that they pass through.
-const fn is_large<A>() -> bool {
+pub const fn is_large<A>() -> bool {
     size_of::<A>() > 1024
 }
 
@@ -127,7 +127,7 @@ impl<A: Arguments> Descriptor for Direct<A> {
     }
 }
 
-/// What a maker says about its function. 
+/// What a maker says about its function.
 pub struct Kind<const RANK: u8, const IS_METHOD: bool, Maker>(pub Maker);
 
 /// What a maker returns: a call to the twin of the function whose type is `Function`.

@@ -3,8 +3,8 @@
 use core::mem::{MaybeUninit, offset_of};
 
 use super::call::Descriptor;
-use super::word::Word;
-use crate::stack_pointer::{IS_EXACT, stack_address};
+use super::word::{Code, Word};
+use crate::stack_pointer::{IS_EXACT, minus_stack_address, stack_address};
 
 /// Spare bytes in a new slot, so that descriptors of similar size share one trampoline.
 const SLACK: usize = 128;
@@ -49,10 +49,7 @@ impl Link {
         // What a chain uses before it has a trampoline stays in use, so that is less.
         let limit =
             if has_slot { top.wrapping_sub(HEADROOM) | 1 } else { top.wrapping_sub(HEADROOM / 2) };
-        Link {
-            frame: Word::new(frame.cast()),
-            limit: Word::new(core::ptr::without_provenance(limit)),
-        }
+        Link { frame: Word::new(frame.cast()), limit: Word::of_address(limit) }
     }
 
     /// Ends the chain with `value`.
@@ -69,6 +66,13 @@ impl Link {
     #[inline(always)]
     pub(crate) fn has_headroom(self) -> bool {
         IS_EXACT && stack_address() > self.limit.address()
+    }
+
+    /// The same, and whether `twin` is not null, in one branch. It may say no for a very low address.
+    #[inline(always)]
+    pub(crate) fn can_jump_to(self, twin: Code) -> bool {
+        // With headroom the difference is just below zero, so only then can the sum overflow.
+        IS_EXACT && minus_stack_address(self.limit.address()).overflowing_add(twin.addr()).1
     }
 
     /// Leaves `call` for the trampoline to run once the stack has unwound.

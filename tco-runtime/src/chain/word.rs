@@ -6,7 +6,6 @@
 /// A function's address, with its signature left out.
 pub type Code = *const ();
 
-// At opt-level 0, LLVM miscompiles a cast from `f64` to a pointer. Assembly leaves it none to see.
 #[cfg(all(
     target_pointer_width = "64",
     any(
@@ -18,33 +17,24 @@ pub type Code = *const ();
 mod carrier {
     pub type Bits = f64;
 
-    macro_rules! moved {
-        ($value:expr, $x86:literal $x86_to:ident $x86_from:ident, $arm:literal $arm_to:ident $arm_from:ident) => {{
-            let moved;
-            // SAFETY: the instruction copies one register and touches nothing else.
-            unsafe {
-                #[cfg(target_arch = "x86_64")]
-                core::arch::asm!($x86, lateout($x86_to) moved, in($x86_from) $value, options(pure, nomem, nostack, preserves_flags));
-                #[cfg(target_arch = "aarch64")]
-                core::arch::asm!($arm, lateout($arm_to) moved, in($arm_from) $value, options(pure, nomem, nostack, preserves_flags));
-            }
-            moved
-        }};
-    }
+    /// At opt-level 0, LLVM miscompiles a cast straight from `f64` to a pointer. So a bit is flipped between.
+    const FLIPPED: usize = 1;
 
     #[inline(always)]
     pub fn pack(pointer: *const ()) -> Bits {
-        let address = pointer.expose_provenance();
-        moved!(address, "movq {}, {}" xmm_reg reg, "fmov {:d}, {}" vreg reg)
+        of_address(pointer.expose_provenance() ^ FLIPPED)
     }
 
     #[inline(always)]
     pub fn unpack(bits: Bits) -> *const () {
-        let address = moved!(bits, "movq {}, {}" reg xmm_reg, "fmov {}, {:d}" reg vreg);
-        core::ptr::with_exposed_provenance(address)
+        core::ptr::with_exposed_provenance(address(bits) ^ FLIPPED)
     }
 
-    /// With no pointer there is no need for assembly, which the optimiser would not move out of a loop.
+    #[inline(always)]
+    pub fn of_address(address: usize) -> Bits {
+        f64::from_bits(address as u64)
+    }
+
     #[inline(always)]
     pub fn address(bits: Bits) -> usize {
         bits.to_bits() as usize
@@ -61,6 +51,7 @@ mod carrier {
 )))]
 mod carrier {
     pub use core::convert::{identity as pack, identity as unpack};
+    pub use core::ptr::without_provenance as of_address;
     pub type Bits = *const ();
 
     #[inline(always)]
@@ -82,6 +73,12 @@ impl Word {
     #[inline(always)]
     pub fn get(self) -> *const () {
         carrier::unpack(self.0)
+    }
+
+    /// A number, which only [`Self::address`] can read.
+    #[inline(always)]
+    pub fn of_address(address: usize) -> Self {
+        Word(carrier::of_address(address))
     }
 
     #[inline(always)]

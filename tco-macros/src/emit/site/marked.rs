@@ -62,8 +62,9 @@ impl Operands<'_> {
             let (__tco_function, __tco_twin) = #rt::with_twin(#head.__tco_callee());
             let __tco_written = __tco_function;
             let __tco_arity = #rt::Witness::<(#(#holes,)*)>::NEW;
-            let __tco_function = #rt::coercion(&__tco_function, __tco_arity).target().coerce(__tco_function);
-            let __tco_pointer = #pointer.returning(#returns) #from_site;
+            let __tco_function = #rt::coercion(&__tco_function, __tco_arity).target(__tco_arity).coerce(__tco_function);
+            let __tco_pointer = #pointer;
+            let __tco_pointer = #returns.exactly(__tco_pointer) #from_site;
             __tco_arity.equals(__tco_pointer.types());
             #found
             #unify
@@ -85,7 +86,8 @@ impl Operands<'_> {
         let operands = self.on_receiver(goal, &format!("`tail!` cannot eliminate this call, which does not go to `Self::{name}`; write the path of its callee"));
         code! {at span=> {
             let __tco_function = Self::#name #turbofish;
-            let __tco_pointer = #pointer.returning(#returns);
+            let __tco_pointer = #pointer;
+            let __tco_pointer = #returns.exactly(__tco_pointer);
             #operands
             let __tco_signature = __tco_pointer.signature();
             let __tco_pointer = __tco_pointer.for_method(#rt::Gate::<#rt::Open>::NEW, __tco_signature, |_, (__tco_this, #(#values,)*)| { __tco_this }.#method #turbofish #passed);
