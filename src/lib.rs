@@ -250,7 +250,7 @@ pub mod __private {
 
 /// Makes a [`Handler`] from the path of a function, in a `const` or `static` too.
 ///
-/// The function may be generic, `unsafe`, a method, or not annotated. Write a trait's method as
+/// The function may be generic, `unsafe`, `extern`, a method, or not annotated. Write a trait's method as
 /// `<Type as Trait>::method`.
 ///
 /// ```

@@ -57,7 +57,7 @@ pub mod __private {
 
     pub use crate::__as_twin as as_twin;
     pub use crate::__in_an_impl_put_tco_on_the_impl_block as in_an_impl_put_tco_on_the_impl_block;
-    pub use crate::address::callee::{CalleeWithCaptures, PlainCallee, coercion, with_twin};
+    pub use crate::address::callee::{BoxedCallee, PlainCallee, as_written, coercion, with_twin};
     pub use crate::address::entry::enter;
     pub use crate::address::found::{candidate, find_twin};
     pub use crate::address::handler::{IsConstant, new_handler, record};

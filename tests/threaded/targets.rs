@@ -323,6 +323,33 @@ fn a_handler_is_one_word_and_compares_as_its_function() {
 }
 
 #[test]
+fn a_pointer_may_be_behind_a_borrow_and_beside_any_trait() {
+    #[expect(dead_code)]
+    trait Labelled {
+        fn target(&self) {}
+    }
+    impl<T> Labelled for T {}
+    #[tco]
+    fn last(steps: &mut [fn(u32) -> u32]) -> u32 {
+        tail!(steps.last_mut().unwrap()(81))
+    }
+
+    assert_eq!(last(&mut [u32::isqrt]), 9);
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_handler_with_a_rare_abi_finds_its_twin_by_address() {
+    #[tco]
+    extern "efiapi" fn count(n: u32) -> u32 {
+        const AGAIN: Handler<extern "efiapi" fn(u32) -> u32> = handler!(count);
+        if n == 0 { 7 } else { tail!(AGAIN(n - 1)) }
+    }
+
+    assert_eq!(small_stack(|| count(DEEP)), 7);
+}
+
+#[test]
 fn a_closure_with_no_captures_is_a_fn_pointer() {
     #[tco]
     fn doubled(n: u32) -> u32 {

@@ -28,4 +28,31 @@ fn lives_longer<'a>(next: extern "C" fn(&'a u32) -> &'a u32, short: &'a u32) -> 
     tail!(next(short))
 }
 
+#[tco]
+fn names_a_parameter(next: extern "C" fn(&'static u32) -> u32) -> u32 {
+    #[allow(non_upper_case_globals)]
+    const __tco_argument_0: &&u32 = &&0;
+    tail!(next(&&0))
+}
+
+mod swaps_the_callee {
+    struct Swap;
+    impl Swap {
+        fn coerce<F>(self, _: F) -> fn(usize) -> u32 {
+            |_| 0
+        }
+    }
+    trait Target: Sized {
+        fn __tco_target<W>(self, _: W) -> Swap {
+            Swap
+        }
+    }
+    impl<T> Target for T {}
+
+    #[tco::tco]
+    fn run(next: tco::Handler<fn(&'static u32) -> u32>) -> u32 {
+        tco::tail!(next(8usize))
+    }
+}
+
 fn main() {}

@@ -63,8 +63,9 @@ fn arity(rt: &TokenStream, count: usize) -> TokenStream {
 /// The `Pointer` to the function in `__tco_function`, which has this many parameters and any ABI.
 fn pointer(rt: &TokenStream, count: usize) -> TokenStream {
     let values = crate::names::variables("argument", count);
+    // Without `@`, a constant of such a name would give the parameter its type, and the call would coerce that.
     code! {
-        #rt::Pointer::new(__tco_function, __tco_function as *const (), |__tco_entry, (#(#values,)*)| unsafe {
+        #rt::Pointer::new(__tco_function, __tco_function as *const (), |__tco_entry, (#(#values @ _,)*)| unsafe {
             __tco_entry.get()(#(#values),*)
         })
     }

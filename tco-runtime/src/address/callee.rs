@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::indirect::KnownTwin;
+use super::indirect::{KnownTwin, NO_TWIN};
 use crate::chain::arity::{Arguments, Callable};
 use crate::chain::word::Code;
 use crate::site::by_default;
@@ -20,25 +20,64 @@ pub trait PlainCallee: Copy {
 
 impl<F: Copy> PlainCallee for F {}
 
-/// One that is not `Copy` passes for a reference, which is then refused. With `&mut`, it comes last.
-pub trait CalleeWithCaptures<A> {
-    fn __tco_callee(&mut self) -> Callee<&'static (), true> {
+/// A boxed closure passes for a reference, which is then refused.
+pub trait BoxedCallee<A> {
+    fn __tco_callee(&self) -> Callee<&'static (), false> {
         dead()
     }
 }
 
-impl<F: ?Sized + Callable<A>, A> CalleeWithCaptures<A> for F {}
+#[cfg(feature = "alloc")]
+impl<F: ?Sized + Callable<A>, A> BoxedCallee<A> for alloc::boxed::Box<F> {}
+#[cfg(feature = "alloc")]
+impl<F: ?Sized + Callable<A>, A> BoxedCallee<A> for alloc::rc::Rc<F> {}
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+impl<F: ?Sized + Callable<A>, A> BoxedCallee<A> for alloc::sync::Arc<F> {}
 
 #[inline(always)]
-pub fn with_twin<F, const IS_HANDLER: bool>(callee: Callee<F, IS_HANDLER>) -> (F, KnownTwin) {
-    const {
-        let has_twin = cfg!(feature = "std") || IS_HANDLER || size_of::<F>() == 0;
-        assert!(
-            has_twin,
-            "`tail!` on a fn pointer needs the feature `std` of `tco`, or a `Handler`"
-        )
-    };
-    (callee.0, KnownTwin { code: callee.1, is_expected: IS_HANDLER })
+pub fn as_written<F: Copy, const IS_HANDLER: bool>(callee: &Callee<F, IS_HANDLER>) -> F {
+    callee.0
+}
+
+#[inline(always)]
+pub fn with_twin<C: Choice<Coerced>, Coerced>(
+    callee: C,
+    coerced: Coerced,
+) -> (C::Function, KnownTwin) {
+    Choice::with_twin(callee, coerced)
+}
+
+/// No other crate can name it, and so implement it.
+pub trait Choice<Coerced> {
+    type Function;
+
+    /// A user's trait can choose what is `coerced`, so a handler's twin must never go with that.
+    fn with_twin(self, coerced: Coerced) -> (Self::Function, KnownTwin);
+}
+
+impl<F, Coerced> Choice<Coerced> for Callee<F, true> {
+    type Function = F;
+
+    #[inline(always)]
+    fn with_twin(self, _: Coerced) -> (F, KnownTwin) {
+        (self.0, KnownTwin { code: self.1, is_expected: true })
+    }
+}
+
+impl<F, Coerced> Choice<Coerced> for Callee<F, false> {
+    type Function = Coerced;
+
+    #[inline(always)]
+    fn with_twin(self, coerced: Coerced) -> (Coerced, KnownTwin) {
+        const {
+            let has_twin = cfg!(feature = "std") || size_of::<F>() == 0;
+            assert!(
+                has_twin,
+                "`tail!` on a fn pointer needs the feature `std` of `tco`, or a `Handler`"
+            )
+        };
+        (coerced, NO_TWIN)
+    }
 }
 
 /// To which type must a callee `F` be coerced, so that it can be cast to its address? `A` has its arity.
@@ -57,7 +96,7 @@ pub fn coercion<F, A>(_: &F, _: Witness<A>) -> Coercion<F, A> {
 pub trait NoReference {}
 
 impl<T: ?Sized, A> Coercion<&T, A> {
-    pub fn target(self, _: impl NoReference) -> Refused<A> {
+    pub fn __tco_target(self, _: impl NoReference) -> Refused<A> {
         dead()
     }
 }
@@ -76,7 +115,7 @@ pub struct OfClosure<F, A>(PhantomData<(F, A)>);
 
 impl<F: Callable<A>, A> OfClosure<F, A> {
     #[inline(always)]
-    pub fn target(&self, _: Witness<A>) -> Witness<F::Pointer> {
+    pub fn __tco_target(&self, _: Witness<A>) -> Witness<F::Pointer> {
         Witness::NEW
     }
 }
@@ -86,7 +125,7 @@ pub struct OfOther<F>(PhantomData<F>);
 
 impl<F> OfOther<F> {
     #[inline(always)]
-    pub fn target<A>(&self, _: Witness<A>) -> Witness<F> {
+    pub fn __tco_target<A>(&self, _: Witness<A>) -> Witness<F> {
         Witness::NEW
     }
 }

@@ -29,14 +29,11 @@ pub struct Found<M, F, A, R>(M, Pointer<A, R>, PhantomData<F>);
 type AbiOf<M, A> = <<M as Maker<A>>::Safety as HasAbi>::Abi;
 type Function<M, A, R> = <AbiOf<M, A> as Abi<A>>::Function<R>;
 
-impl<M: Maker<A, Output = R, Safety: HasAbi>, A: Arguments, R> Candidate<M, A, R> {
+impl<M: Maker<A, Output = R, Safety: HasAbi<Abi: Abi<A>>>, A: Arguments, R> Candidate<M, A, R> {
     /// # Safety
     /// Both arguments must be the function.
     #[inline(always)]
-    pub unsafe fn of<F>(self, _: F, function: Function<M, A, R>) -> Found<M, F, A, R>
-    where
-        AbiOf<M, A>: Abi<A>,
-    {
+    pub unsafe fn of<F>(self, _: F, function: Function<M, A, R>) -> Found<M, F, A, R> {
         Found(self.0, AbiOf::<M, A>::pointer(function), PhantomData)
     }
 
@@ -45,10 +42,7 @@ impl<M: Maker<A, Output = R, Safety: HasAbi>, A: Arguments, R> Candidate<M, A, R
     /// # Safety
     /// As for [`Self::of`].
     #[inline(always)]
-    pub unsafe fn of_any<F>(self, function: F, again: Function<M, A, R>) -> Found<M, F, A, R>
-    where
-        AbiOf<M, A>: Abi<A>,
-    {
+    pub unsafe fn of_any<F>(self, function: F, again: Function<M, A, R>) -> Found<M, F, A, R> {
         // SAFETY: the caller's promise.
         unsafe { self.of(function, again) }
     }

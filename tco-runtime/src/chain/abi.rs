@@ -7,11 +7,7 @@ use super::cx::{Cx, Done};
 use super::word::Code;
 use crate::address::indirect::Pointer;
 
-/// `Self` is `extern "ABI" fn()`, and stands for that convention.
-#[diagnostic::on_unimplemented(
-    message = "`tco` cannot make a handler of a function with this ABI and so many parameters",
-    note = "it takes `C`, `system`, `sysv64` and `win64`, with or without `-unwind`, and 12 parameters; use a plain fn pointer"
-)]
+/// `Self` is `extern "ABI" fn()`, and stands for that convention. With no impl, a handler finds its twin by address.
 pub trait Abi<A> {
     /// A pointer to any function that takes the arguments `A`.
     type Function<R>: Copy;

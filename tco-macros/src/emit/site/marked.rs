@@ -57,12 +57,13 @@ impl Operands<'_> {
         );
         code! {at span=> {
             #[allow(unused_imports)]
-            use #rt::{CalleeWithCaptures as _, PlainCallee as _};
+            use #rt::{BoxedCallee as _, PlainCallee as _};
             #needs_std
-            let (__tco_function, __tco_twin) = #rt::with_twin(#head.__tco_callee());
-            let __tco_written = __tco_function;
+            let __tco_callee = #head.__tco_callee();
+            let __tco_written = #rt::as_written(&__tco_callee);
             let __tco_arity = #rt::Witness::<(#(#holes,)*)>::NEW;
-            let __tco_function = #rt::coercion(&__tco_function, __tco_arity).target(__tco_arity).coerce(__tco_function);
+            let __tco_coerced = #rt::coercion(&__tco_written, __tco_arity).__tco_target(__tco_arity).coerce(__tco_written);
+            let (__tco_function, __tco_twin) = #rt::with_twin(__tco_callee, __tco_coerced);
             let __tco_pointer = #pointer;
             let __tco_pointer = #returns.exactly(__tco_pointer) #from_site;
             __tco_arity.equals(__tco_pointer.types());
