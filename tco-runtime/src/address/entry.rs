@@ -12,7 +12,8 @@ pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static 
     let (first, entry) = first.0.unpack();
     let is_method = D::IS_METHOD && !is_hidden;
     // So many arguments make the start long, and are mostly an interpreter's, which seldom starts a chain.
-    if const { !cfg!(debug_assertions) && size_of::<D::Arguments>() > 5 * size_of::<usize>() } {
+    #[cfg(not(debug_assertions))]
+    if const { size_of::<D::Arguments>() > 5 * size_of::<usize>() } {
         // SAFETY: as below.
         return unsafe { checked_apart(first, entry, is_method, grower) };
     }
@@ -22,6 +23,7 @@ pub fn enter<D: Packed, R>(first: Call<D, R>, is_hidden: bool, grower: &'static 
 
 /// # Safety
 /// As for [`checked`].
+#[cfg(not(debug_assertions))]
 #[inline(never)]
 unsafe fn checked_apart<A: Arguments, R>(
     first: Direct<A>,

@@ -33,11 +33,16 @@ std::thread_local! {
     static RAISED: Cell<Option<Flag>> = const { Cell::new(None) };
 }
 
+#[inline]
+fn raise(entry: Code, is_method: bool) {
+    RAISED.set(Some(Flag { entry, table: table(is_method), is_method }));
+    crate::stack::platform::fail_next_check();
+}
+
 /// Makes an ordinary `call` with the flag raised for `entry`.
 #[inline(always)]
 pub fn while_raised<R>(entry: Code, is_method: bool, call: impl FnOnce() -> R) -> R {
-    RAISED.set(Some(Flag { entry, table: table(is_method), is_method }));
-    crate::stack::platform::fail_next_check();
+    raise(entry, is_method);
     let result = call();
     RAISED.set(None);
     result

@@ -167,11 +167,16 @@ impl<A: Arguments> Descriptor for Indirect<A> {
         let Indirect { route: Route { entry, plain, twin, is_method, .. }, arguments } = self;
         if !twin.is_null() {
             // SAFETY: the caller's promise, and that of `Pointer::call`.
-            return unsafe { arguments.call_twin(twin, link) };
+            return unsafe { Direct { twin, arguments }.run::<R>(link) };
         }
         // SAFETY: as above; every `Entry` is passed as an address is.
         let plain = unsafe { transmute::<Code, fn(Code, A) -> R>(plain) };
-        let result = while_raised(entry, is_method, || plain(entry, arguments));
+        let result = while_raised(
+            entry,
+            is_method,
+            #[inline(always)]
+            || plain(entry, arguments),
+        );
         // SAFETY: the caller's promise.
         unsafe { link.finish(result) }
     }

@@ -104,7 +104,8 @@ impl<A: Arguments> Direct<A> {
 }
 
 impl<A: Arguments> Descriptor for Direct<A> {
-    #[inline(always)]
+    // Inlined in a debug build, it would enlarge the trampoline's frame.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn run<R>(self, link: Link) {
         // SAFETY: the caller's promise.
         unsafe { self.arguments.call_twin(self.twin, link) }
