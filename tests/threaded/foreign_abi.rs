@@ -1,4 +1,5 @@
 //! Functions that name an ABI, by name, through pointers and through `Handler`.
+#![allow(clippy::too_many_arguments, reason = "a machine keeps its state in them")]
 
 use std::hint::black_box;
 

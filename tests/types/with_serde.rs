@@ -100,6 +100,23 @@ fn a_value_may_borrow_from_its_input() {
 }
 
 #[test]
+fn a_derived_default_may_fill_in_every_field() {
+    #[tco(grow)]
+    #[derive(Debug, Default, Deserialize)]
+    #[serde(default, rename_all = "UPPERCASE")]
+    struct Plan<T> {
+        cost: u8,
+        #[serde(default = "Vec::new")]
+        notes: Vec<T>,
+        inputs: Vec<Self>,
+    }
+
+    let plan: Plan<char> = serde_json::from_str(r#"{"INPUTS": [{"COST": 1}]}"#).unwrap();
+    let inner = "Plan { cost: 1, notes: [], inputs: [] }";
+    assert_eq!(format!("{plan:?}"), format!("Plan {{ cost: 0, notes: [], inputs: [{inner}] }}"));
+}
+
+#[test]
 fn conversions_and_tags_are_kept() {
     #[tco(grow)]
     #[derive(Clone, Serialize, Deserialize)]

@@ -48,10 +48,16 @@ impl Drop for OwnDrop {
 struct MayBeCopy<T>(T);
 
 #[tco(grow)]
-#[derive(Default, serde::Deserialize)]
-#[serde(default)]
+#[derive(serde::Deserialize)]
+#[serde(default = "Plan::scan")]
 struct Plan {
     inputs: Vec<Plan>,
+}
+
+impl Plan {
+    fn scan() -> Self {
+        Plan { inputs: Vec::new() }
+    }
 }
 
 fn main() {}

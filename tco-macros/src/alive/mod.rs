@@ -24,9 +24,16 @@ use crate::syntax::{bare_type, is_primitive, name_of, variables_in};
 pub struct Demand {
     /// If it may, only an argument that plainly points to a local is of interest.
     pub may_drop_early: bool,
-    pub moves_receiver: bool,
-    /// Whether the borrow checker refuses the call if it borrows a local receiver.
-    pub keeps_borrow: bool,
+    pub receiver: Receiver,
+}
+
+/// What the call does with its receiver, as far as its site knows.
+#[derive(Clone, Copy)]
+pub enum Receiver {
+    Moved,
+    /// The borrow checker refuses the call if it borrows a local one.
+    KeptBorrowed,
+    Unknown,
 }
 
 /// Something that the call would end, if its type passes the `test`.

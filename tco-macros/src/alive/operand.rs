@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ExprBinary, ExprTuple, Macro, Path, UnOp};
 
 use super::walk::extends_temporaries;
-use super::{AtSite, Demand, Held, Slot, Test, Walker};
+use super::{AtSite, Demand, Held, Receiver, Slot, Test, Walker};
 use crate::emit;
 use crate::names::code;
 use crate::scan::Key;
@@ -186,8 +186,8 @@ impl Walker<'_> {
             _ => return,
         };
         match site {
-            Some((_, Demand { moves_receiver: true, .. })) => self.operands([&mut **head]),
-            Some((_, Demand { keeps_borrow: true, .. })) => {
+            Some((_, Demand { receiver: Receiver::Moved, .. })) => self.operands([&mut **head]),
+            Some((_, Demand { receiver: Receiver::KeptBorrowed, .. })) => {
                 let at = if is_place(head) {
                     self.place(head);
                     variable_in(head).and_then(|name| self.state.position_of(name))

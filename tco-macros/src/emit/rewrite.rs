@@ -10,7 +10,7 @@ use syn::{Block, Error, Expr, Item, Macro, Stmt};
 use super::exits::Exits;
 use super::site::{self, Shared};
 use super::{Writer, alive as alive_checks, check, in_macro};
-use crate::alive::{self, Demand, Findings};
+use crate::alive::{self, Demand, Findings, Receiver};
 use crate::input::function::Function;
 use crate::input::options::is_tco;
 use crate::names::code;
@@ -59,7 +59,7 @@ pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>
     let mut rewriter = Rewriter {
         w,
         returns_by_break: is_twin && !exits.is_polled,
-        awaits_on_heap: function.has_async_frames(),
+        is_apart: false,
         calls,
         macro_arguments: survey.macro_arguments,
         shared: Shared { exits, alive: findings.sites, tested: HashSet::new() },
@@ -81,20 +81,20 @@ fn demand(function: &Function, call: &Call, site: &Site) -> Demand {
     // Any attempt takes the receiver as the caller takes `self`.
     let is_exact = matches!(call.form, Form::OnSelf)
         || site.attempts.contains(&Attempt::Loop) && call.is_method();
-    let is_awaited = matches!(site.route, Route::Awaited { .. });
-    Demand {
-        may_drop_early: call.is_marked() || function.options.drop_early,
-        moves_receiver: is_exact && function.owns_self() && !is_awaited,
-        keeps_borrow: is_awaited && call.is_method(),
-    }
+    let receiver = match site.route {
+        Route::Awaited { .. } if call.is_method() => Receiver::KeptBorrowed,
+        _ if is_exact && function.owns_self() => Receiver::Moved,
+        _ => Receiver::Unknown,
+    };
+    Demand { may_drop_early: call.is_marked() || function.options.drop_early, receiver }
 }
 
 struct Rewriter<'a> {
     w: Writer<'a>,
     /// Whether `return` would leave a twin, which has another type.
     returns_by_break: bool,
-    /// Whether an `.await` here is one of the frame's own.
-    awaits_on_heap: bool,
+    /// Whether this is in a closure or the like, whose `return` and `.await` are its own.
+    is_apart: bool,
     calls: HashMap<Key, (&'a Call, &'a Site)>,
     macro_arguments: HashMap<Key, MacroArguments>,
     shared: Shared,
@@ -103,19 +103,19 @@ struct Rewriter<'a> {
 
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let is_direct = self.awaits_on_heap && awaited_call(expr, false).is_some();
+        let is_direct = !self.is_apart
+            && awaited_call(expr, false).is_some()
+            && self.w.function.has_async_frames();
         let awaited =
             [false, true].into_iter().filter_map(|is_boxed| Key::of(awaited_call(expr, is_boxed)?));
         let awaited =
             { awaited }.find(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
         let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
 
-        let is_apart = matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
-        let (outer, was_on_heap) = (self.returns_by_break, self.awaits_on_heap);
-        self.returns_by_break &= !is_apart;
-        self.awaits_on_heap &= !is_apart;
+        let was_apart = self.is_apart;
+        self.is_apart |= matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
         visit_mut::visit_expr_mut(self, expr);
-        (self.returns_by_break, self.awaits_on_heap) = (outer, was_on_heap);
+        self.is_apart = was_apart;
 
         if let Some((call, site)) = found {
             *expr = Expr::Verbatim(site::write(
@@ -134,7 +134,8 @@ impl VisitMut for Rewriter<'_> {
             // The block runs when it is polled, long after the function's own check.
             let (rt, grower) = (self.w.rt, check::grower(self.w));
             *expr = Expr::Verbatim(code!(#rt::Checked::new(#grower, #expr)));
-        } else if let (Expr::Return(exit), true) = (&mut *expr, outer) {
+        } else if let (Expr::Return(exit), true) = (&mut *expr, self.returns_by_break && !was_apart)
+        {
             let (attrs, value) =
                 (&exit.attrs, exit.expr.as_ref().map_or(code!(()), |value| code!(#value)));
             *expr = Expr::Verbatim(

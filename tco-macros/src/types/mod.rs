@@ -10,7 +10,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Path, Token, Visibility, parse_quote};
+use syn::{Attribute, Error, Path, PathSegment, Token, Visibility, parse_quote};
 
 use self::shape::Shape;
 use crate::input::options::{Mode, Options};
@@ -18,7 +18,13 @@ use crate::names::code;
 use crate::syntax::{any_token, is_among, is_punct, is_word, last_name, mentions, name_of};
 
 const STANDARD: &str = "Clone Debug PartialEq PartialOrd Ord Hash";
-const SERDE: &str = "Serialize Deserialize";
+
+const DERIVE_ABOVE: &str =
+    "`#[tco]` reaches only the derives below it, and finds none; put it above `#[derive(..)]`";
+const MAY_BE_COPY: &str = "`#[tco(grow)]` cannot make the drop safe, because a type that may be `Copy` can have \
+    no `Drop`; write `#[tco(grow, no_drop)]`";
+const DEFAULT_TAKEN_APART: &str = "`#[serde(default)]` on a type forbids a `Drop` impl, unless `Default` is \
+    derived; give each field its default, or write `#[tco(grow, no_drop)]`";
 
 /// The attributes of a type, and the rest of it.
 pub fn split(item: &TokenStream) -> Option<(Vec<Attribute>, TokenStream)> {
@@ -34,7 +40,7 @@ pub fn split(item: &TokenStream) -> Option<(Vec<Attribute>, TokenStream)> {
 
 pub fn attribute(
     mut attrs: Vec<Attribute>,
-    rest: TokenStream,
+    mut rest: TokenStream,
     options: &Options,
     errors: &mut Vec<Error>,
 ) -> TokenStream {
@@ -44,32 +50,27 @@ pub fn attribute(
         return quote!(#(#attrs)* #rest);
     }
     let all: Vec<_> = attrs.iter().filter_map(derives_in).flatten().collect();
+    let derives = |name| all.iter().any(|path| is_standard(path, name));
     if all.is_empty() && (options.no_drop || has_helper_of_a_derive(quote!(#(#attrs)* #rest))) {
-        refuse(
-            "`#[tco]` reaches only the derives below it, and finds none; put it above `#[derive(..)]`",
-        );
+        refuse(DERIVE_ABOVE);
     }
-    let is_copy = all.iter().any(|path| is_standard(path, "Copy"));
-    let mut wants_drop = !options.no_drop && !is_copy;
-    // One that is always `Copy` has nothing to drop, and its `Clone` does not recurse.
-    let is_always_copy = is_copy
-        && syn::parse2(rest.clone())
-            .and_then(Shape::new)
-            .is_ok_and(|shape| shape.generics.type_params().count() == 0);
-    if is_copy && !is_always_copy && !options.no_drop {
-        refuse(
-            "`#[tco(grow)]` cannot make the drop safe, because a type that may be `Copy` can have no `Drop`; write `#[tco(grow, no_drop)]`",
-        );
+    // A type that is always `Copy` has nothing to drop, and its `Clone` does not recurse.
+    let is_concrete = |shape: Shape| shape.generics.type_params().count() == 0;
+    let is_always_copy =
+        derives("Copy") && syn::parse2(rest.clone()).and_then(Shape::new).is_ok_and(is_concrete);
+    let wants_drop = !options.no_drop && !is_always_copy;
+    let is_read = all.iter().any(|path| last_name(path) == "Deserialize");
+    if wants_drop && is_read && derives("Default") {
+        serde::spread_default(&mut attrs, &mut rest);
     }
-    if wants_drop
-        && serde::takes_a_default_apart(&attrs)
-        && all.iter().any(|path| last_name(path) == "Deserialize")
-    {
-        refuse(
-            "`#[serde(default)]` on a type forbids a `Drop` impl; put it on each field, or write `#[tco(grow, no_drop)]`",
-        );
-        wants_drop = false;
-    }
+    let obstacles = [
+        (derives("Copy"), MAY_BE_COPY),
+        (is_read && serde::takes_a_default_apart(&attrs), DEFAULT_TAKEN_APART),
+    ];
+    let obstacle = obstacles.into_iter().find(|&(applies, _)| applies && wants_drop);
+    obstacle.iter().for_each(|(_, problem)| refuse(problem));
+    let has_drop = wants_drop && obstacle.is_none();
+
     let is_replaced = |path: &Path| {
         is_standard(path, STANDARD) && !(is_always_copy && last_name(path) == "Clone")
     };
@@ -79,14 +80,10 @@ pub fn attribute(
             attr.meta = parse_quote!(#name(#(#kept),*));
         }
     }
-    let mut checked: Vec<_> = all.iter().filter(|path| is_replaced(path)).collect();
-    let of_serde: Vec<_> =
-        all.iter().filter(|path| is_of(path, SERDE, "serde serde_derive")).collect();
-    if !of_serde.is_empty() && serde::ask_for_functions(&mut attrs, &rest) {
-        checked.extend(of_serde);
-    }
+    let wraps_serde = all.iter().any(is_serde) && serde::ask_for_functions(&mut attrs, &rest);
+    let checked = all.iter().filter(|path| is_replaced(path) || wraps_serde && is_serde(path));
     let rt = options.runtime();
-    code!(#(#attrs)* #[derive(#rt::Checks)] #[__tco_checks(#rt, #wants_drop #(, #checked)*)] #rest)
+    code!(#(#attrs)* #[derive(#rt::Checks)] #[__tco_checks(#rt, #has_drop #(, #checked)*)] #rest)
 }
 
 fn derives_in(attr: &Attribute) -> Option<Punctuated<Path, Token![,]>> {
@@ -94,15 +91,18 @@ fn derives_in(attr: &Attribute) -> Option<Punctuated<Path, Token![,]>> {
         .then(|| attr.parse_args_with(Punctuated::parse_terminated).ok())?
 }
 
-/// Whether `path` is one of the `names`, alone or in one of the `modules`.
-fn is_of(path: &Path, names: &str, modules: &str) -> bool {
-    let is_module = |segment: &syn::PathSegment| is_among(&name_of(&segment.ident), modules);
+/// Whether `path` is one of the `names`, alone or by a path that starts in the standard library.
+fn is_standard(path: &Path, names: &str) -> bool {
+    let is_in_std =
+        |first: &PathSegment| is_among(&name_of(&first.ident), "core std alloc clone cmp fmt hash");
     is_among(&last_name(path), names)
-        && (path.get_ident().is_some() || path.segments.iter().any(is_module))
+        && (path.get_ident().is_some() || path.segments.first().is_some_and(is_in_std))
 }
 
-fn is_standard(path: &Path, names: &str) -> bool {
-    is_of(path, names, "core std alloc clone cmp fmt hash marker")
+fn is_serde(path: &Path) -> bool {
+    let module = path.segments.iter().nth_back(1).map(|module| name_of(&module.ident));
+    is_among(&last_name(path), "Serialize Deserialize")
+        && module.is_none_or(|name| is_among(&name, "serde serde_derive"))
 }
 
 fn has_helper_of_a_derive(item: TokenStream) -> bool {

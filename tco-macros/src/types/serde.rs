@@ -85,6 +85,33 @@ pub fn takes_a_default_apart(attrs: &[Attribute]) -> bool {
     Settings::of(attrs).find("default").is_some()
 }
 
+/// Moves `#[serde(default)]` from a struct to its fields, which is the same if it derives `Default`.
+pub fn spread_default(attrs: &mut [Attribute], item: &mut TokenStream) {
+    let is_conditional =
+        |attr: &Attribute| is_word(attr.path(), "cfg_attr") && mentions(attr, "default");
+    let Ok(mut parsed) = syn::parse2::<syn::ItemStruct>(item.clone()) else { return };
+    if !Settings::of(attrs).is_bare("default")
+        || parsed.fields.iter().flat_map(|field| &field.attrs).any(is_conditional)
+    {
+        return;
+    }
+    for attr in attrs.iter_mut().filter(|attr| is_word(attr.path(), "serde")) {
+        let others = Settings::inside(&attr.meta)
+            .0
+            .into_iter()
+            .filter(|meta| !is_word(meta.path(), "default"));
+        attr.meta = parse_quote!(serde(#(#others),*));
+    }
+    for field in parsed
+        .fields
+        .iter_mut()
+        .filter(|field| Settings::of(&field.attrs).find("default").is_none())
+    {
+        field.attrs.push(parse_quote!(#[serde(default)]));
+    }
+    *item = parsed.into_token_stream();
+}
+
 pub fn wrapper(shape: &Shape, derive: &Path) -> TokenStream {
     let (rt, settings) = (&shape.rt, Settings::of(&shape.attrs));
     let serde = settings.text("crate").and_then(|path| path.parse::<Path>().ok());

@@ -8,7 +8,7 @@ use syn::{Expr, PathArguments};
 
 use super::attempt::Packing;
 use super::{Carries, SiteWriter};
-use crate::emit::{dead, lookup, refuse_if};
+use crate::emit::{Writer, dead, lookup, refuse_if};
 use crate::names::{self, Hidden, code};
 use crate::plan::Site;
 use crate::scan::call::{awaited_call, awaited_call_with};
@@ -104,7 +104,7 @@ impl SiteWriter<'_> {
         let values = names::variables("parameter", self.call.arity);
         let turbofish = member.turbofish().filter(|_| std::ptr::eq(member, self.w.function));
         let body = code!(<#owner>::#name #turbofish(#(#values),*));
-        let body = if member.is_unsafe() { code!(unsafe { #body }) } else { body };
+        let body = Writer { function: member, ..self.w }.forwarding(body);
         code! {at span=> ({
             #infer
             #[allow(unreachable_code)]
