@@ -17,6 +17,8 @@ pub struct Writer<'a> {
     pub rng: &'a mut Rng,
     pub scope: Scope,
     pub may_call: bool,
+    /// A call among a macro's arguments is not eliminated, even after `return`.
+    is_in_macro: bool,
     pub may_read_self: bool,
     /// How many more nested constructs the function may get.
     size: u8,
@@ -25,7 +27,16 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(program: &'a Program, index: usize, scope: Scope, rng: &'a mut Rng) -> Self {
         let may_read_self = program.receiver.is_some();
-        Writer { program, index, rng, scope, may_call: true, may_read_self, size: 0 }
+        Writer {
+            program,
+            index,
+            rng,
+            scope,
+            may_call: true,
+            is_in_macro: false,
+            may_read_self,
+            size: 0,
+        }
     }
 
     pub fn output(&self) -> &'static str {
@@ -127,7 +138,7 @@ impl<'a> Writer<'a> {
     }
 
     fn tail(&mut self) -> String {
-        if !self.may_call {
+        if !self.may_call || self.is_in_macro {
             return self.value();
         } else if self.grows() {
             return self.flow(Self::tail);
@@ -158,7 +169,11 @@ impl<'a> Writer<'a> {
         match (choice, self.scope.read(self.rng, Kind::Token), output) {
             (0, Some(local), _) => format!("from_borrowed(&{local})"),
             (1, ..) => format!("from_borrowed(&{})", self.token()),
-            (2, ..) => {
+            // With heap frames, a closure that could pass for the function is refused.
+            (2, ..)
+                if !self.program.has_heap_frames
+                    || !self.program.functions[self.index].parameters.is_empty() =>
+            {
                 let (name, number) = (self.index, self.number());
                 format!(
                     "{{\nlet n = {number};\nlet f{name} = |n| from_borrowed(&token(n));\nf{name}(n)\n}}"
@@ -229,7 +244,10 @@ impl<'a> Writer<'a> {
             (1, "Option<Token>") => format!("checked({}).ok()?", self.number()),
             (1 | 2, "Result<u64, Token>") => format!("checked({})?", self.number()),
             (3, _) => {
-                format!("length(format!(\"{{}}{{}}\", {}, {}))", self.number(), self.number())
+                let was_in_macro = std::mem::replace(&mut self.is_in_macro, true);
+                let (first, second) = (self.number(), self.number());
+                self.is_in_macro = was_in_macro;
+                format!("length(format!(\"{{}}{{}}\", {first}, {second}))")
             }
             (..5, _) => format!("(token({}).get() ^ {})", self.number(), self.number()),
             _ => {
