@@ -18,22 +18,21 @@ pub fn attribute(stack: Stack, arguments: TokenStream, input: TokenStream) -> To
     }
     let mut errors = Vec::new();
     let options = Options::new(stack).with(arguments, &mut errors);
-    let mut output = match types::split(&input) {
-        Some((attrs, rest)) => types::attribute(attrs, rest, &options, &mut errors),
-        None => after_other_attributes(&input, &options)
-            .unwrap_or_else(|| parsed(input, &options, &mut errors)),
+    let split = |input: ParseStream| {
+        Ok((Attribute::parse_outer(input)?, types::is_type(input), input.parse::<TokenStream>()?))
+    };
+    let mut output = match split.parse2(input.clone()) {
+        Ok((attrs, true, rest)) => types::attribute(attrs, rest, &options, &mut errors),
+        // The attribute moves behind any other macro. That one then applies to every call, and cannot
+        // move or remove a function that hidden items name.
+        Ok((attrs, _, rest)) if !options.is_last && !attrs.iter().all(is_inert) => {
+            let own = options.attribute();
+            quote!(#(#attrs)* #own #rest)
+        }
+        _ => parsed(input, &options, &mut errors),
     };
     output.extend(errors.into_iter().map(Error::into_compile_error));
     output
-}
-
-/// Moves the attribute behind any other macro. That one then applies to every call, and cannot move
-/// or remove a function that hidden items name.
-fn after_other_attributes(input: &TokenStream, options: &Options) -> Option<TokenStream> {
-    let split = |input: ParseStream| Ok((Attribute::parse_outer(input)?, input.parse()?));
-    let (attrs, item): (_, TokenStream) = split.parse2(input.clone()).ok()?;
-    let own = options.attribute();
-    (!options.is_last && !attrs.iter().all(is_inert)).then(|| quote!(#(#attrs)* #own #item))
 }
 
 fn parsed(input: TokenStream, options: &Options, errors: &mut Vec<Error>) -> TokenStream {

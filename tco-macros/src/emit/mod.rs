@@ -109,7 +109,7 @@ pub fn passing(value: Expr, look: TokenStream) -> Expr {
 }
 
 /// A statement that gives `problem` as an error at `span` if `gate` is open.
-pub fn refuse_if(rt: &TokenStream, gate: TokenStream, span: Span, problem: &str) -> TokenStream {
+fn refuse_if(rt: &TokenStream, gate: TokenStream, span: Span, problem: &str) -> TokenStream {
     code! {at span=> {
         #[diagnostic::on_unimplemented(message = #problem, label = "here")]
         trait Allowed {}

@@ -8,7 +8,7 @@ mod standard;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Path, PathSegment, Token, Visibility, parse_quote};
 
@@ -26,16 +26,10 @@ const MAY_BE_COPY: &str = "`#[tco(grow)]` cannot make the drop safe, because a t
 const DEFAULT_TAKEN_APART: &str = "`#[serde(default)]` on a type forbids a `Drop` impl, unless `Default` is \
     derived; give each field its default, or write `#[tco(grow, no_drop)]`";
 
-/// The attributes of a type, and the rest of it.
-pub fn split(item: &TokenStream) -> Option<(Vec<Attribute>, TokenStream)> {
-    let split = |input: ParseStream| {
-        let (attrs, ahead) = (Attribute::parse_outer(input)?, input.fork());
-        ahead.parse::<Visibility>()?;
-        let is_type = ahead.peek(Token![struct]) || ahead.peek(Token![enum]);
-        let rest = input.parse()?;
-        Ok(is_type.then_some((attrs, rest)))
-    };
-    split.parse2(item.clone()).ok()?
+/// Whether an item, after its attributes, is a struct or an enum.
+pub fn is_type(item: ParseStream) -> bool {
+    let ahead = item.fork();
+    ahead.parse::<Visibility>().is_ok() && (ahead.peek(Token![struct]) || ahead.peek(Token![enum]))
 }
 
 pub fn attribute(

@@ -23,7 +23,7 @@ impl Record {
 }
 
 /// A function that finds the table full is not recorded, and calls to it by address use the stack.
-/// Within a megabyte of code, no two functions share a first place.
+/// Within 16 bytes of code for each record, no two functions share a first place.
 const RECORDS: usize = if usize::BITS >= 64 { 1 << 16 } else { 1 << 14 };
 
 /// All zero, so it takes no room in the program's file, and memory only where it is written. No
