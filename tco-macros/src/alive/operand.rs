@@ -180,6 +180,7 @@ impl Walker<'_> {
         let site = Key::of(call).and_then(|key| Some((key, *self.demands.get(&key)?)));
         let before = self.findings.witnesses.len();
         let is_constructor = matches!(call, Expr::Call(call) if is_constructor(&call.func));
+        let uses_up_pointers = super::pointer::uses_up_pointers(call);
         let (head, arguments) = match call {
             Expr::Call(call) => (&mut call.func, &mut call.args),
             Expr::MethodCall(call) => (&mut call.receiver, &mut call.args),
@@ -206,9 +207,12 @@ impl Walker<'_> {
             _ => self.place(head),
         }
         let between = self.findings.witnesses.len();
-        let pointers: Vec<_> = self.state.slots.iter().map(|slot| slot.pointers.len()).collect();
-        self.operands(arguments);
-        self.pointer_in_call(call, &pointers);
+        if uses_up_pointers {
+            self.using_up_pointers(|this| this.operands(arguments));
+        } else {
+            self.operands(arguments);
+            self.pointer_in_call(call);
+        }
 
         let Some((key, demand)) = site else { return };
         let mut held = self.lent_by(call);

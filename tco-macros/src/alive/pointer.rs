@@ -46,13 +46,16 @@ impl Walker<'_> {
             .for_each(|place| self.pointer_to(&place));
     }
 
-    /// `before` is how many pointers each slot had before the arguments.
-    pub fn pointer_in_call(&mut self, call: &Expr, before: &[usize]) {
+    /// Runs `evaluate`, and forgets the pointers that it makes.
+    pub fn using_up_pointers(&mut self, evaluate: impl FnOnce(&mut Self)) {
+        let before: Vec<_> = self.state.slots.iter().map(|slot| slot.pointers.len()).collect();
+        evaluate(self);
+        let slots = self.state.slots.iter_mut().zip(before);
+        slots.for_each(|(slot, count)| slot.pointers.truncate(count));
+    }
+
+    pub fn pointer_in_call(&mut self, call: &Expr) {
         match call {
-            _ if uses_up_pointers(call) => {
-                let slots = self.state.slots.iter_mut().zip(before);
-                slots.for_each(|(slot, &count)| slot.pointers.truncate(count));
-            }
             Expr::MethodCall(call) if call.method == "as_ptr" || call.method == "as_mut_ptr" => {
                 let storage = fields_in(&call.receiver);
                 let pointer = self.pointed(&call.receiver, Test::PointedInto);
@@ -87,17 +90,12 @@ impl Walker<'_> {
 }
 
 /// Whether it is one of the standard functions that only read or fill what their arguments point to.
-fn uses_up_pointers(call: &Expr) -> bool {
+pub fn uses_up_pointers(call: &Expr) -> bool {
     const FUNCTIONS: &str =
         "copy copy_nonoverlapping read read_unaligned read_volatile write_bytes";
-    const METHODS: &str = "copy_from copy_from_nonoverlapping copy_to copy_to_nonoverlapping";
-    match call {
-        Expr::MethodCall(call) => is_among(&call.method.to_string(), METHODS),
-        Expr::Call(call) => {
-            matches!(bare(&call.func), Expr::Path(callee) if is_among(&last_name(&callee.path), FUNCTIONS) && mentions(callee, "ptr"))
-        }
-        _ => false,
-    }
+    let Expr::Call(call) = call else { return false };
+    let Expr::Path(callee) = bare(&call.func) else { return false };
+    is_among(&last_name(&callee.path), FUNCTIONS) && mentions(callee, "ptr")
 }
 
 /// The fields that lead from a variable to `place`. What is indexed is sure to be storage.
