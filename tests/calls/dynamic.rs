@@ -62,9 +62,14 @@ fn an_owned_argument_survives_each_first_meeting() {
 #[test]
 fn many_threads_meet_the_same_handlers_at_once() {
     let run = || handler::<10, 0, 0>(&mut Machine { table: handlers!(11), left: DEEP });
+    // One thread may make all hundred first calls, and each keeps up to 3 KiB in a debug build.
+    let stack = 512 << 10;
     std::thread::scope(|scope| {
-        let threads = [(); 8].map(|()| scope.spawn(move || small_stack(run)));
-        assert_eq!(threads.map(|thread| thread.join().unwrap()), [1100; 8]);
+        let threads = [(); 8].map(|()| {
+            let thread = std::thread::Builder::new().stack_size(stack);
+            thread.spawn_scoped(scope, move || tco::with_stack(stack, run)).unwrap()
+        });
+        assert_eq!(threads.map(|thread| thread.join().unwrap()), [Ok(1100); 8]);
     });
 }
 
