@@ -10,4 +10,13 @@ impl Node {
     }
 }
 
+#[tco(deep)]
+fn hidden(n: u32) -> u32 {
+    if n > 0 {
+        return 1 + hidden(n - 1);
+    }
+    let hidden = |n| n + 5;
+    1 + hidden(n)
+}
+
 fn main() {}

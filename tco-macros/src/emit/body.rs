@@ -15,8 +15,8 @@ use crate::syntax::{has_punct, names_in, text_of};
 pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> TokenStream {
     let Writer { function, plan, .. } = w;
     let Body { block, exits, declarations, local_macros, of_parameters, is_as_written } = body;
-    let (braces, is_twin) = (block.brace_token, plan.has_twin && !plan.is_on_heap);
-    let is_async = function.is_async() || plan.is_on_heap;
+    let (braces, is_twin) = (block.brace_token, w.body_is_twin());
+    let is_async = function.is_async() || plan.is_deep;
     let name_output = w.name_output(is_async || function.returns_impl_trait());
     let sources: Vec<_> = match plan.loops() {
         true => (0..values.len()).map(|at| next_argument(w, at)).collect(),

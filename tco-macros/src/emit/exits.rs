@@ -141,7 +141,7 @@ impl Exits {
 
     /// A statement that makes `call`.
     fn make(&self, w: Writer, rank: u8, number: usize, call: TokenStream) -> TokenStream {
-        if !w.plan.is_on_heap {
+        if !w.is_on_heap() {
             return code!(return __tco_cx.go::<#rank, _>(#call););
         }
         let release_self = super::body::release_self(w);

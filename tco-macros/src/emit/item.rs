@@ -14,7 +14,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
         return heap::async_entry(w, body);
     }
     let has_maker = plan.has_twin && function.has_place_for_maker();
-    let body_moves = has_maker || plan.is_on_heap;
+    let body_moves = has_maker || plan.is_deep;
     let (braces, values, grower) = (body.block.brace_token, w.values(), check::grower(w));
     let mut attrs = w.entry_attributes(body_moves);
     if body.is_as_written && !check::is_checked(function) {
@@ -24,7 +24,7 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
     }
 
     let mut hidden = marker(w, has_maker);
-    let on_heap = plan.is_on_heap.then(|| w.hidden_path(Hidden::Heap));
+    let on_heap = plan.is_deep.then(|| w.hidden_path(Hidden::Heap));
     let statements = match (&on_heap, plan.has_twin) {
         (None, false) => check::checked(w, body),
         (Some(on_heap), false) => {
@@ -153,7 +153,7 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
     let sig = w.hidden_signature(
         w.hidden_name(role),
         code!(#rt::Call<impl #rt::Packed, #output>),
-        !plan.is_on_heap,
+        !plan.is_deep,
     );
     let (statements, call) = twin.packed(w);
     let mut items = code!(#attrs #vis #sig { #statements #call });

@@ -33,6 +33,18 @@ struct Writer<'a> {
     plan: &'a Plan,
 }
 
+impl Writer<'_> {
+    /// Whether the body is a frame on the heap, for `deep` or in an `async fn`.
+    fn is_on_heap(self) -> bool {
+        self.plan.is_deep || self.function.has_async_frames()
+    }
+
+    /// A twin may also only start a frame on the heap.
+    fn body_is_twin(self) -> bool {
+        self.plan.has_twin && !self.is_on_heap()
+    }
+}
+
 pub fn function(
     group: &[Function],
     at: usize,

@@ -41,7 +41,7 @@ pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>
         .zip(&plan.sites)
         .filter(|(call, site)| is_rewritten(site) || call.is_marked());
     let calls: HashMap<_, _> = calls.map(|(call, site)| (call.key, (call, site))).collect();
-    let is_as_written = calls.is_empty() && !plan.has_twin && !plan.is_on_heap;
+    let is_as_written = calls.is_empty() && !plan.has_twin && !w.is_on_heap();
 
     let eliminated = calls.iter().filter(|(_, (_, site))| site.may_loop() || site.may_leave());
     let demands: HashMap<_, _> =
@@ -53,7 +53,7 @@ pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>
     };
 
     // Only an async block can drop `self` before the next call.
-    let is_twin = plan.has_twin && !plan.is_on_heap;
+    let is_twin = w.body_is_twin();
     let mut exits = Exits::new(is_twin && (survey.hides_return || function.owns_self()));
     let local_macros = in_macro::accept(w, &mut exits);
     let mut rewriter = Rewriter {
@@ -66,7 +66,7 @@ pub fn body(w: Writer, survey: Survey, mut block: Block, errors: &mut Vec<Error>
         errors,
     };
     rewriter.visit_block_mut(&mut block);
-    let on_heap = (plan.is_on_heap && !function.is_async()).then(site::heap::local_macro);
+    let on_heap = plan.is_deep.then(site::heap::local_macro);
     Body {
         block,
         is_as_written,
@@ -126,7 +126,7 @@ impl VisitMut for Rewriter<'_> {
                 &mut self.shared,
             ));
         } else if let (Expr::Await(awaited), true) = (&mut *expr, is_direct) {
-            *awaited.base = Expr::Verbatim(site::heap::on_own_stack(self.w.rt, &awaited.base));
+            *awaited.base = Expr::Verbatim(site::awaited::on_own_stack(self.w.rt, &awaited.base));
         } else if matches!(expr, Expr::Async(_))
             && !self.w.function.is_async()
             && check::is_checked(self.w.function)
@@ -149,8 +149,8 @@ impl VisitMut for Rewriter<'_> {
 
     /// Only a call to a heap frame is rewritten among a macro's arguments.
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
-        let arguments = (self.w.plan.is_on_heap && !self.w.function.is_async())
-            .then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
+        let arguments =
+            self.w.plan.is_deep.then(|| self.macro_arguments.remove(&Key::of_macro(mac)));
         let (Some(Some(mut arguments)), before) = (arguments, self.calls.len()) else { return };
         arguments.iter_mut().for_each(|(argument, _)| self.visit_expr_mut(argument));
         if self.calls.len() < before {

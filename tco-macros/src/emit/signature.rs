@@ -43,7 +43,7 @@ impl Writer<'_> {
         for (input, value) in sig.inputs.iter_mut().zip(self.values()) {
             match input {
                 FnArg::Receiver(receiver) if !holds_body => receiver.mutability = None,
-                FnArg::Receiver(receiver) if self.plan.loops() || self.plan.is_on_heap => {
+                FnArg::Receiver(receiver) if self.plan.loops() || self.is_on_heap() => {
                     receiver.mutability = Some(Token![mut](span));
                     if let ReceiverKind::Reference(_, lifetime, mutability) = &receiver.kind {
                         let ty = Type::Verbatim(code!(&#lifetime #mutability Self));

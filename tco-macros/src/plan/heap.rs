@@ -64,7 +64,7 @@ pub fn plan(
         let is_on_cycle = deep.contains(&graph.component(at));
         let Some(problem) = obstacle(function) else {
             // Alone, it cannot see a trait impl around it. Its hidden function does not compile in one.
-            plan.is_on_heap =
+            plan.is_deep =
                 is_on_cycle || function.may_be_in_trait() && function.options.wants_heap_frames();
             for (edge, site) in edges[at].iter().zip(&mut plan.sites).filter(|_| is_on_cycle) {
                 let mut targets = recursive(*edge);
@@ -121,10 +121,7 @@ fn extend(edge: Edge, targets: Vec<usize>, site: &mut Site) -> Result<(), String
         Form::Method => false,
         _ => edge.callee != Callee::Unknown && !edge.adjusts_self(),
     };
-    let as_written = format!(
-        "`#[tco(deep)]` cannot protect this call as it is written; write it with the path of `{}`",
-        call.name
-    );
+    let name = &call.name;
     match call.within {
         Within::Closure if is_certain => return Err(IN_CLOSURE.to_owned()),
         Within::Closure => site
@@ -134,10 +131,18 @@ fn extend(edge: Edge, targets: Vec<usize>, site: &mut Site) -> Result<(), String
             *site = Site::by(Route::Heap { replaces: site.route == Route::Member(first) });
             let may_be_hidden = call.meaning != Meaning::Outer
                 && call.prefix().is_some_and(|prefix| prefix.is_empty());
-            site.refusals.extend(may_be_hidden.then_some((Doubt::Misses(targets), as_written)));
+            let problem = format!(
+                "`#[tco(deep)]` cannot tell this call from a recursive one; rename the `{name}` that hides the function"
+            );
+            site.refusals.extend(may_be_hidden.then_some((Doubt::Misses(targets), problem)));
         }
         _ if call.is_marked() => {}
-        _ if !call.is_method() => site.refusals.push((Doubt::GoesTo(first), as_written)),
+        _ if !call.is_method() => {
+            let problem = format!(
+                "`#[tco(deep)]` cannot protect this call as it is written; write it with the path of `{name}`"
+            );
+            site.refusals.push((Doubt::GoesTo(first), problem));
+        }
         // A branch would end these temporaries too soon, so the call must go to a member.
         _ if call.has_temporaries && !call.is_tail()
             || call.has_closure
@@ -146,8 +151,7 @@ fn extend(edge: Edge, targets: Vec<usize>, site: &mut Site) -> Result<(), String
         {
             let problem = format!(
                 "`#[tco(deep)]` cannot tell this call from a recursive one; write it with the path of its \
-                 type, as in `Type::{}(value, ..)`",
-                call.name
+                 type, as in `Type::{name}(value, ..)`"
             );
             site.route = Route::Heap { replaces: false };
             site.refusals.push((Doubt::Misses(targets), problem));

@@ -24,7 +24,8 @@ pub struct Plan {
     pub accepts_tail_in_macro: bool,
     /// Errors that hold only if no macro in the body expands to a `tail!`.
     pub unless_tail: Vec<(Span, String)>,
-    pub is_on_heap: bool,
+    /// Whether it has heap frames because of `deep`.
+    pub is_deep: bool,
     /// Whether the future of an `async fn` may hold one of its own type.
     pub is_boxed: bool,
     /// Whether its `impl Trait` may come from a call to itself, which then cannot be in a closure.
@@ -191,9 +192,6 @@ pub fn plan(group: &[Function], surveys: &[Survey], errors: &mut Vec<Error>) -> 
     }
     if group.iter().any(|function| function.options.wants_heap_frames()) {
         heap::plan(group, &members, &edges, &mut plans, errors);
-    }
-    for (plan, function) in plans.iter_mut().zip(group) {
-        plan.is_on_heap |= function.has_async_frames();
     }
     plans
 }

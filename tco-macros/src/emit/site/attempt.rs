@@ -39,7 +39,7 @@ impl SiteWriter<'_> {
                 (self.ask_for_address(annotated), self.leave(Carries::Call))
             }
             _ => {
-                if function.may_be_in_trait() && !self.w.plan.has_twin && !self.w.plan.is_on_heap {
+                if function.may_be_in_trait() && !self.w.plan.has_twin && !self.w.is_on_heap() {
                     let method = if self.call.is_method() {
                         code!(#rt::Witness::of(&__tco_own))
                     } else {

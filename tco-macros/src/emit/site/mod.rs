@@ -1,6 +1,7 @@
 //! Writes one call site: its attempts, in order, and then its route.
 
 mod attempt;
+pub mod awaited;
 pub mod heap;
 pub mod marked;
 mod refusal;
