@@ -163,3 +163,18 @@ fn the_names_and_the_lints_around_a_type_do_not_matter() {
     let last = strict::List::Last(1);
     assert!(strict::List::More(Box::new(last.clone())) > last);
 }
+
+#[test]
+fn equality_looks_at_scalars_before_children() {
+    struct Unreached;
+    impl PartialEq for Unreached {
+        fn eq(&self, _: &Self) -> bool {
+            panic!("the ids differ")
+        }
+    }
+    #[tco(grow)]
+    #[derive(PartialEq)]
+    struct Node(Unreached, Vec<Node>, u32);
+
+    assert!(Node(Unreached, vec![], 1) != Node(Unreached, vec![], 2));
+}

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use tco::tco;
 
@@ -35,6 +35,16 @@ impl Default for Noticed {
     }
 }
 
+/// So would this one's, although it has no destructor.
+struct FreshId;
+
+impl Default for FreshId {
+    fn default() -> Self {
+        drop(Mark(0));
+        FreshId
+    }
+}
+
 /// Builds a chain whose marks count up from the outside, and drops it. Gives the log.
 fn drop_chain<T>(leaf: fn() -> T, wrap: fn(Mark, T) -> T) -> Vec<u32> {
     small_thread(|| {
@@ -60,6 +70,7 @@ struct List(Mark, Option<Box<List>>);
 enum Chain {
     Last(Mark),
     Noticed(Noticed),
+    Fresh(FreshId),
     Link(Mark, Box<Chain>),
     Many(Vec<Chain>),
 }
@@ -239,4 +250,79 @@ fn a_tree_in_a_thread_local_is_dropped_as_the_thread_ends() {
         TREE.set((0..DEEP).fold(vec![], |inner, _| vec![Node(count.clone(), inner)]));
     });
     assert_eq!(std::sync::Arc::strong_count(&count), 1);
+}
+
+#[test]
+fn children_behind_an_alias_keep_the_order() {
+    type Link = Option<Box<Node>>;
+    #[tco(grow)]
+    struct Node(Mark, Link);
+
+    assert_in_order(drop_chain(|| None, |mark, rest| Some(Box::new(Node(mark, rest)))), DEEP);
+}
+
+#[test]
+fn an_earlier_field_can_still_reach_a_child_by_a_weak_pointer() {
+    #[tco(grow)]
+    struct Widget(Option<Watcher>, Vec<Rc<Widget>>);
+    struct Watcher(Mark, Weak<Widget>);
+    impl Drop for Watcher {
+        fn drop(&mut self) {
+            assert!(self.1.upgrade().is_some());
+        }
+    }
+    fn parent(mark: Mark, child: Rc<Widget>) -> Rc<Widget> {
+        Rc::new(Widget(Some(Watcher(mark, Rc::downgrade(&child))), vec![child]))
+    }
+
+    assert_in_order(drop_chain(|| Rc::new(Widget(None, vec![])), parent), DEEP);
+}
+
+#[test]
+fn children_in_a_long_array_are_taken_out() {
+    #[tco(grow)]
+    struct Trie(Option<Mark>, [Option<Box<Trie>>; 33], Box<[Option<Box<Trie>>; 33]>);
+    fn trie(mark: Option<Mark>, child: Option<Box<Trie>>) -> Option<Box<Trie>> {
+        let mut trie = Trie(mark, [const { None }; 33], Box::new([const { None }; 33]));
+        let is_inline = trie.0.as_ref().is_some_and(|mark| mark.0 < DEEP / 2);
+        *(if is_inline { &mut trie.1[7] } else { &mut trie.2[7] }) = child;
+        Some(Box::new(trie))
+    }
+
+    assert_in_order(drop_chain(|| None, |mark, child| trie(Some(mark), child)), DEEP);
+}
+
+#[test]
+fn an_annotated_type_needs_no_default_in_an_array_or_a_cell() {
+    #[tco(grow)]
+    struct Binary(Rc<RefCell<Expr>>, Box<[Expr; 1]>);
+    #[tco(grow)]
+    enum Expr {
+        Null,
+        Add(Mark, Binary),
+    }
+    fn add(mark: Mark, left: Expr) -> Expr {
+        Expr::Add(mark, Binary(Rc::new(left.into()), Box::new([Expr::Null])))
+    }
+
+    assert_in_order(drop_chain(|| Expr::Null, add), DEEP);
+}
+
+#[test]
+fn a_concrete_struct_relies_on_a_generic_field_only_where_the_stack_grows() {
+    use tco::__private::tree::Field;
+
+    #[tco(grow)]
+    enum List<T> {
+        Nil,
+        Cons(T, Box<List<T>>),
+    }
+
+    // These are what the refusal asks. No test can be refused in one build and pass in another.
+    let answers = [
+        <Field<Box<List<Chain>>, Chain>>::DROPS_SAFELY,
+        <Field<tco::Nested<Box<Chain>>, Chain>>::DROPS_SAFELY,
+        <Field<Box<Chain>, Chain>>::DROPS_SAFELY,
+    ];
+    assert_eq!(answers, [tco::STACK_GROWS, tco::STACK_GROWS, true]);
 }

@@ -144,3 +144,16 @@ fn conversions_and_tags_are_kept() {
     let json = r#"{"kind":"Group","count":2,"parts":[{"kind":"Point"}]}"#;
     assert_eq!(serde_json::to_string(&serde_json::from_str::<Shape>(json).unwrap()).unwrap(), json);
 }
+
+#[test]
+fn a_transparent_struct_has_no_use_for_its_default() {
+    #[tco(grow)]
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(default, transparent)]
+    struct Lists {
+        inner: Vec<Lists>,
+    }
+
+    let lists: Lists = serde_json::from_str("[[],[[]]]").unwrap();
+    assert_eq!(serde_json::to_string(&lists).unwrap(), "[[],[[]]]");
+}

@@ -18,6 +18,12 @@ enum Kind {
 }
 
 #[tco(grow)]
+struct OnlyKnowsItsParent {
+    parent: std::rc::Weak<OnlyKnowsItsParent>,
+    kind: Kind,
+}
+
+#[tco(grow)]
 union Bits {
     whole: u32,
 }

@@ -1,11 +1,16 @@
 //! The `Drop` impl, which takes the children out of a value when the stack runs low.
 
 use proc_macro2::TokenStream;
+use syn::visit::{self, Visit};
 use syn::{Type, Variant};
 
-use super::shape::{Shape, is_phantom, span_of, types_of};
+use super::shape::{Shape, span_of, types_of};
 use crate::names::code;
-use crate::syntax::bare_type;
+use crate::syntax::{bare_type, is_among, last_name};
+
+/// The standard types that hold a value of their parameter, and are no nodes of a user's tree.
+const CONTAINERS: &str = "Option Result Box Rc Arc Cell RefCell Mutex RwLock Vec VecDeque LinkedList \
+    BinaryHeap BTreeMap BTreeSet HashMap HashSet PhantomData";
 
 pub fn impls(shape: &Shape) -> TokenStream {
     let Shape { rt, name, generics, .. } = shape;
@@ -16,7 +21,11 @@ pub fn impls(shape: &Shape) -> TokenStream {
         _ => (of_enum(shape, &tree), TokenStream::new()),
     };
     let safe = code!(#rt::tree::DropsSafely);
-    let marker = shape.implement(None, safe.clone(), [], code!(const PROOF: () = { #proof };));
+    let constants = code! {
+        const POSTPONES: #rt::bool = #tree::POSTPONES;
+        const PROOF: () = { #proof };
+    };
+    let marker = shape.implement(None, safe.clone(), [], constants);
     let method = code! {
         #[inline]
         fn drop(&mut self) {
@@ -41,7 +50,8 @@ fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
         return swap(code!(Self::#ident {}));
     }
     let whole = code!(<#rt::tree::Field<Self, Self>>);
-    let (mut probes, mut unnoticed, mut others) = (vec![whole.clone()], Vec::new(), Vec::new());
+    let mut probes = vec![whole.clone()];
+    let (mut unnoticed, mut childless, mut others) = (Vec::new(), Vec::new(), Vec::new());
     // A derived default that holds a child gets it from this one, so this comes before those.
     let swap_default = swap(code!(__tco_default));
     others.push(code!(if let #rt::Some(__tco_default) = #whole::fresh() { return #swap_default; }));
@@ -51,8 +61,9 @@ fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
         let probe = code!(<#rt::tree::Field<#all, Self>>);
         let attempt = code!(if let #rt::Some(#pattern) = #probe::fresh() { return #swap; });
         let each = types.iter().map(|ty| code!(<#rt::tree::Field<#ty, Self>>));
-        let is_empty = each.map(|field| code!((#field::IS_PLAIN | #field::IS_OPTION | #field::IS_COLLECTION | #field::IS_TEXT)));
-        unnoticed.push(code!(if #(#is_empty)&* { #attempt }));
+        let is_empty = each.map(|field| code!((#field::IS_PLAIN | #field::IS_BLANK | #field::IS_COLLECTION | #field::IS_TEXT)));
+        unnoticed.push(code!(if #probe::IS_BLANK { #attempt }));
+        childless.push(code!(if #(#is_empty)&* { #attempt }));
         others.push(attempt);
         probes.push(probe);
     }
@@ -60,7 +71,7 @@ fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
         let __tco_gate = #rt::Gate::<#rt::Closed>::NEW #(.or(#probes::HAS_DEFAULT))*;
         #rt::tree::needs_placeholder::<Self>(__tco_gate);
         #(#unnoticed)*
-        if __tco_is_urgent { #(#others)* }
+        if __tco_is_urgent { #(#childless)* #(#others)* }
     }
 }
 
@@ -73,44 +84,65 @@ fn as_pairs(parts: &[impl quote::ToTokens]) -> TokenStream {
 /// order with no new value. As a last resort, each field with a default is taken out. Gives the `PROOF` too.
 fn of_struct(shape: &Shape, variant: &Variant, tree: &TokenStream) -> (TokenStream, TokenStream) {
     let (rt, types) = (&shape.rt, types_of(&variant.fields));
-    let names_itself = types.iter().any(|ty| shape.is_named_in(ty));
-    // A parameter that is passed on, as in `{ info: T, body: Vec<Statement<T>> }`, is no child.
-    let arguments = types.iter().filter(|ty| as_name(ty).is_none());
-    let passed_on: Vec<_> = arguments.flat_map(|ty| shape.parameters_in(ty, is_phantom)).collect();
-    let must_be_taken = |ty: &Type| match as_name(ty) {
-        _ if names_itself => shape.is_named_in(ty),
-        Some(name) => !passed_on.iter().any(|(_, passed)| passed.path.is_ident(name)),
-        None => true,
-    };
-    let (mut last_children, mut taken, mut proof) = (Vec::new(), Vec::new(), TokenStream::new());
-    for (member, &ty) in variant.fields.members().zip(&types) {
-        let probe = code!(<#rt::tree::Field<#ty, Self>>);
-        last_children.insert(0, code!(#probe::last_child(&mut self.#member)?;));
-        taken.push(code!(#probe::take(&mut self.#member)));
-        if !must_be_taken(ty) {
-            continue;
-        }
-        let problem = format!(
-            "`#[tco(grow)]` cannot make the drop of `{}` safe, because this field may hold a child, and has \
-             no `Default` to leave in its place; give its type one, or annotate that type too; or wrap it in \
-             `tco::Nested`; or write `#[tco(grow, no_drop)]`",
-            shape.name
-        );
-        proof.extend(code! {at span_of(ty)=>
-            ::core::assert!(#probe::HAS_DEFAULT.is_open_in_const() || #probe::DROPS_SAFELY, #problem);
-        });
-    }
+    let probes: Vec<_> = types.iter().map(|ty| code!(<#rt::tree::Field<#ty, Self>>)).collect();
+    let members: Vec<_> = variant.fields.members().collect();
+    let (last_probes, last_members) = (probes.iter().rev(), members.iter().rev());
     let flow = code!(::core::ops::ControlFlow);
-    let swaps = names_itself.then(|| {
-        code! {
-            while let #flow::Break(#rt::Some(__tco_child)) = (|| { #(#last_children)* #flow::Continue(()) })() {
-                #tree::discard(::core::mem::replace(self, __tco_child), true);
-            }
+    let take_apart = code! {
+        while let #flow::Break(#rt::Some(__tco_child)) = (|| {
+            #(#last_probes::last_child(&mut self.#last_members)?;)*
+            #flow::Continue(())
+        })() {
+            #tree::discard(::core::mem::replace(self, __tco_child), true);
         }
-    });
-    (code!(#swaps if __tco_is_urgent { #tree::discard((#(#taken,)*), false); }), proof)
+        if __tco_is_urgent {
+            let __tco_taken = (#(#rt::tree::take(&mut self.#members, #probes::fresh, #probes::fresh_array),)*);
+            #tree::discard(__tco_taken, false);
+        }
+    };
+    (take_apart, proof(shape, &types, &probes))
 }
 
-fn as_name(ty: &Type) -> Option<&syn::Ident> {
-    if let Type::Path(ty) = bare_type(ty) { ty.path.get_ident() } else { None }
+/// Asserts that each field which may hold a child can be taken out, or has a safe drop of its own.
+fn proof(shape: &Shape, types: &[&Type], probes: &[TokenStream]) -> TokenStream {
+    let names_itself = types.iter().any(|ty| shape.is_named_in(ty));
+    let mut passed_on = PassedOn { shape, parameters: Vec::new() };
+    types.iter().for_each(|ty| passed_on.visit_type(ty));
+    let problem = format!(
+        "`#[tco(grow)]` cannot make the drop of `{}` safe, because this field may hold a child, and has no \
+         `Default` to leave in its place; give its type one, by a bound if it is generic; or annotate that type \
+         too; or write `#[tco(grow, no_drop)]`, and protect the cycle at an enum or with `tco::Nested`",
+        shape.name
+    );
+    let assertions = types.iter().zip(probes).map(|(&ty, probe)| {
+        let is_data = match bare_type(ty) {
+            Type::Path(ty) if ty.path.get_ident().is_some_and(|name| passed_on.parameters.contains(name)) => code!(true),
+            _ if shape.is_named_in(ty) => code!(false),
+            _ => code!(__tco_holds_itself),
+        };
+        code! {at span_of(ty)=>
+            ::core::assert!(
+                #probe::HAS_DEFAULT.is_open_in_const() | #probe::IS_ARRAY | #probe::DROPS_SAFELY | #is_data,
+                #problem
+            );
+        }
+    });
+    code!(let __tco_holds_itself = #names_itself #(| #probes::IS_CHILDREN)*; #(#assertions)*)
+}
+
+/// Finds the parameters that other nodes are given, as in `{ info: T, body: Vec<Statement<T>> }`. They are data.
+struct PassedOn<'a> {
+    shape: &'a Shape,
+    parameters: Vec<syn::Ident>,
+}
+
+impl Visit<'_> for PassedOn<'_> {
+    fn visit_type_path(&mut self, ty: &syn::TypePath) {
+        if is_among(&last_name(&ty.path), CONTAINERS) || ty.path.get_ident().is_some() {
+            return visit::visit_type_path(self, ty);
+        }
+        let found = self.shape.parameters_in(&Type::Path(ty.clone()), |_| false);
+        self.parameters
+            .extend(found.iter().filter_map(|(_, parameter)| parameter.path.get_ident().cloned()));
+    }
 }

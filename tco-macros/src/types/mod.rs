@@ -24,7 +24,7 @@ const DERIVE_ABOVE: &str =
 const MAY_BE_COPY: &str = "`#[tco(grow)]` cannot make the drop safe, because a type that may be `Copy` can have \
     no `Drop`; write `#[tco(grow, no_drop)]`";
 const DEFAULT_TAKEN_APART: &str = "`#[serde(default)]` on a type forbids a `Drop` impl, unless `Default` is \
-    derived; give each field its default, or write `#[tco(grow, no_drop)]`";
+    derived and no field has a default under `cfg_attr`; give each field its default, or write `#[tco(grow, no_drop)]`";
 
 /// Whether an item, after its attributes, is a struct or an enum.
 pub fn is_type(item: ParseStream) -> bool {
@@ -54,9 +54,8 @@ pub fn attribute(
         derives("Copy") && syn::parse2(rest.clone()).and_then(Shape::new).is_ok_and(is_concrete);
     let wants_drop = !options.no_drop && !is_always_copy;
     let is_read = all.iter().any(|path| last_name(path) == "Deserialize");
-    if wants_drop && is_read && derives("Default") {
-        serde::spread_default(&mut attrs, &mut rest);
-    }
+    let is_spread =
+        wants_drop && is_read && derives("Default") && serde::spread_default(&mut attrs, &mut rest);
     let obstacles = [
         (derives("Copy"), MAY_BE_COPY),
         (is_read && serde::takes_a_default_apart(&attrs), DEFAULT_TAKEN_APART),
@@ -75,7 +74,11 @@ pub fn attribute(
         }
     }
     let wraps_serde = all.iter().any(is_serde) && serde::ask_for_functions(&mut attrs, &rest);
-    let checked = all.iter().filter(|path| is_replaced(path) || wraps_serde && is_serde(path));
+    let checked = all.iter().filter(|path| {
+        is_replaced(path)
+            || wraps_serde && is_serde(path)
+            || is_spread && is_standard(path, "Default")
+    });
     let rt = options.runtime();
     code!(#(#attrs)* #[derive(#rt::Checks)] #[__tco_checks(#rt, #has_drop #(, #checked)*)] #rest)
 }
@@ -124,8 +127,7 @@ pub fn checks(item: TokenStream) -> syn::Result<TokenStream> {
         Ok((rt, wants_drop, Punctuated::<Path, Token![,]>::parse_terminated(input)?))
     })?;
     shape.rt = quote!(#rt);
-    let (standard, of_serde): (Vec<_>, Vec<_>) =
-        derives.iter().partition(|path| is_standard(path, STANDARD));
+    let (of_serde, standard): (Vec<_>, Vec<_>) = derives.iter().partition(|path| is_serde(path));
     let mut impls = standard::impls(&shape, &standard);
     impls.extend(of_serde.into_iter().map(|derive| serde::wrapper(&shape, derive)));
     impls.extend(wants_drop.then(|| destructor::impls(&shape)));

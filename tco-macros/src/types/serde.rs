@@ -82,18 +82,20 @@ pub fn ask_for_functions(attrs: &mut Vec<Attribute>, item: &TokenStream) -> bool
 
 /// Whether `Deserialize` moves fields out of a default, which a `Drop` impl forbids.
 pub fn takes_a_default_apart(attrs: &[Attribute]) -> bool {
-    Settings::of(attrs).find("default").is_some()
+    let settings = Settings::of(attrs);
+    settings.find("default").is_some() && settings.find("transparent from try_from").is_none()
 }
 
-/// Moves `#[serde(default)]` from a struct to its fields, which is the same if it derives `Default`.
-pub fn spread_default(attrs: &mut [Attribute], item: &mut TokenStream) {
+/// Moves `#[serde(default)]` from a struct to its fields, and says so. That is the same if it derives `Default`.
+pub fn spread_default(attrs: &mut [Attribute], item: &mut TokenStream) -> bool {
     let is_conditional =
         |attr: &Attribute| is_word(attr.path(), "cfg_attr") && mentions(attr, "default");
-    let Ok(mut parsed) = syn::parse2::<syn::ItemStruct>(item.clone()) else { return };
-    if !Settings::of(attrs).is_bare("default")
+    let Ok(mut parsed) = syn::parse2::<syn::ItemStruct>(item.clone()) else { return false };
+    if !takes_a_default_apart(attrs)
+        || !Settings::of(attrs).is_bare("default")
         || parsed.fields.iter().flat_map(|field| &field.attrs).any(is_conditional)
     {
-        return;
+        return false;
     }
     for attr in attrs.iter_mut().filter(|attr| is_word(attr.path(), "serde")) {
         let others = Settings::inside(&attr.meta)
@@ -110,6 +112,7 @@ pub fn spread_default(attrs: &mut [Attribute], item: &mut TokenStream) {
         field.attrs.push(parse_quote!(#[serde(default)]));
     }
     *item = parsed.into_token_stream();
+    true
 }
 
 pub fn wrapper(shape: &Shape, derive: &Path) -> TokenStream {

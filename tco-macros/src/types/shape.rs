@@ -5,7 +5,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Error, Fields, Generics, Item, Type, TypePath, Variant, WherePredicate};
 
 use crate::names::{self, code};
-use crate::syntax::{last_name, name_of};
+use crate::syntax::{is_among, last_name, name_of};
 
 pub struct Shape {
     /// The path of the runtime.
@@ -69,7 +69,9 @@ impl Shape {
             fn visit_path(&mut self, path: &syn::Path) {
                 let name = last_name(path);
                 self.1 |= path.segments.len() == 1 && (name == "Self" || name == name_of(self.0));
-                visit::visit_path(self, path);
+                if !is_among(&name, "Weak PhantomData NonNull") {
+                    visit::visit_path(self, path);
+                }
             }
         }
         let mut search = Search(&self.name, false);

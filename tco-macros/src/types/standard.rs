@@ -1,24 +1,27 @@
 //! The six standard derives that recurse, with the results and the bounds of the compiler's own.
 
 use std::collections::HashSet;
+use std::iter::zip;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use syn::punctuated::Punctuated;
-use syn::{Fields, Meta, Path, Token, Variant};
+use syn::{Fields, Meta, Path, Token, Type, Variant};
 
-use super::shape::Shape;
+use super::shape::{Shape, types_of};
 use crate::names::code;
-use crate::syntax::{is_primitive, is_word, last_name, name_of};
+use crate::syntax::{is_among, is_primitive, is_word, last_name, name_of};
 
 pub fn impls(shape: &Shape, derives: &[&Path]) -> TokenStream {
-    let impls = derives.iter().map(|derive| {
+    let impls = derives.iter().filter_map(|derive| {
         let (name, method) = match &*last_name(derive) {
             "Clone" => (code!(::core::clone::Clone), clone(shape)),
             "Debug" => (code!(::core::fmt::Debug), debug(shape)),
             "Hash" => (code!(::core::hash::Hash), hash(shape)),
             "PartialEq" => (code!(::core::cmp::PartialEq), equality(shape)),
             "PartialOrd" => (code!(::core::cmp::PartialOrd), ordering(shape, false)),
-            _ => (code!(::core::cmp::Ord), ordering(shape, true)),
+            "Ord" => (code!(::core::cmp::Ord), ordering(shape, true)),
+            // It stays derived, and is here to be proved standard.
+            _ => return None,
         };
         let parameters = shape.generics.type_params().map(|param| &param.ident);
         let paths = shape.field_types().flat_map(|ty| shape.parameters_in(ty, |_| false));
@@ -27,7 +30,7 @@ pub fn impls(shape: &Shape, derives: &[&Path]) -> TokenStream {
             .chain(paths.map(|(binder, ty)| code!(#binder #ty)));
         let mut seen = HashSet::new();
         let bounds = bounded.filter(|ty| seen.insert(ty.to_string())).map(|ty| code!(#ty: #name));
-        shape.implement(None, name.clone(), bounds, code!(#[inline] #method))
+        Some(shape.implement(None, name.clone(), bounds, code!(#[inline] #method)))
     });
     let is_missing = |name: &&str| derives.iter().all(|derive| last_name(derive) != *name);
     let supertraits = ["PartialEq", "Eq", "PartialOrd"].into_iter().filter(is_missing);
@@ -54,15 +57,18 @@ fn each_variant(shape: &Shape, arm: impl Fn(&Variant, &[Ident]) -> TokenStream) 
 }
 
 /// The same for `self` and `other`, which are the same variant. `arm` is given pairs of fields.
-fn each_pair(shape: &Shape, arm: impl Fn(&[Ident], &[Ident]) -> TokenStream) -> TokenStream {
+fn each_pair(
+    shape: &Shape,
+    arm: impl Fn(Vec<(&Type, (Ident, Ident))>) -> TokenStream,
+) -> TokenStream {
     let arms = shape.variants.iter().filter(|variant| !variant.fields.is_empty()).map(|variant| {
         let ((own, left), (other, right)) =
             (shape.pattern(variant, "left"), shape.pattern(variant, "right"));
-        let value = arm(&left, &right);
+        let value = arm(zip(types_of(&variant.fields), zip(left, right)).collect());
         code!((#own, #other) => { #value })
     });
     let is_covered = matches!(&shape.variants[..], [only] if !only.fields.is_empty());
-    let with_no_fields = (!is_covered).then(|| arm(&[], &[])).into_iter();
+    let with_no_fields = (!is_covered).then(|| arm(Vec::new())).into_iter();
     code!(match (self, __tco_other) { #(#arms)* #(_ => { #with_no_fields })* })
 }
 
@@ -105,12 +111,25 @@ fn equality(shape: &Shape) -> TokenStream {
     let tags = (shape.variants.len() > 1).then(
         || code!(::core::mem::discriminant(self) == ::core::mem::discriminant(__tco_other) &&),
     );
-    let body = each_pair(shape, |left, right| {
+    let body = each_pair(shape, |mut pairs| {
+        pairs.sort_by_key(|(ty, _)| !is_compared_first(ty));
         let pairs =
-            left.iter().zip(right).map(|(left, right)| code!(at left.span()=> *#left == *#right));
+            pairs.iter().map(|(_, (left, right))| code!(at left.span()=> *#left == *#right));
         code!(true #(&& #pairs)*)
     });
     code!(fn eq(&self, __tco_other: &Self) -> #rt::bool { #check (#tags #body) })
+}
+
+/// The compiler's derive starts with scalars, by their spelling. A mismatch there spares it the children.
+fn is_compared_first(ty: &Type) -> bool {
+    const SCALARS: &str = "bool char f32 f64 i8 i16 i32 i64 i128 u8 u16 u32 u64 u128";
+    match ty {
+        Type::Group(syn::TypeGroup { elem, .. })
+        | Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Ptr(syn::TypePtr { elem, .. }) => is_compared_first(elem),
+        Type::Path(ty) => ty.path.get_ident().is_some_and(|name| is_among(&name_of(name), SCALARS)),
+        _ => false,
+    }
 }
 
 fn ordering(shape: &Shape, is_total: bool) -> TokenStream {
@@ -131,8 +150,8 @@ fn ordering(shape: &Shape, is_total: bool) -> TokenStream {
         let tags = unless_equal(code!(&__tco_tag(self), &__tco_tag(__tco_other)));
         code!(let __tco_tag = #of; #tags)
     });
-    let body = each_pair(shape, |left, right| {
-        let pairs = left.iter().zip(right).map(|(left, right)| unless_equal(code!(#left, #right)));
+    let body = each_pair(shape, |pairs| {
+        let pairs = pairs.iter().map(|(_, (left, right))| unless_equal(code!(#left, #right)));
         code!(#(#pairs)* #equal)
     });
     code!(fn #method(&self, __tco_other: &Self) -> #output { #check #tags #body })

@@ -2,11 +2,12 @@
 //! the compiler picks where the bounds do not hold.
 
 use core::marker::PhantomData;
-use core::mem::{needs_drop, take};
+use core::mem::{needs_drop, replace};
 use core::ops::ControlFlow::{self, Break, Continue};
 
+use super::children::{Child, Children};
+use super::known::{Array, Blank, DropsSafely};
 use crate::site::gate::{Closed, Gate, Open};
-use crate::stack::Nested;
 
 /// A field of the type `F`, in a `Node`.
 pub struct Field<F, Node>(PhantomData<(F, Node)>);
@@ -15,9 +16,12 @@ pub trait OtherField<F, Node> {
     const HAS_DEFAULT: Gate<Closed> = Gate::NEW;
     const DROPS_SAFELY: bool = !needs_drop::<F>();
 
-    // Any of these shows that a default is empty, so that no program can notice it.
+    const IS_ARRAY: bool = false;
+    const IS_CHILDREN: bool = false;
+
+    // Any of these shows that a default holds no child.
     const IS_PLAIN: bool = !needs_drop::<F>();
-    const IS_OPTION: bool = false;
+    const IS_BLANK: bool = false;
     const IS_COLLECTION: bool = false;
     const IS_TEXT: bool = false;
 
@@ -25,7 +29,7 @@ pub trait OtherField<F, Node> {
         None
     }
 
-    fn take(_: &mut F) -> Option<F> {
+    fn fresh_array() -> Option<F> {
         None
     }
 
@@ -42,14 +46,18 @@ impl<F: Default, Node> Field<F, Node> {
     pub fn fresh() -> Option<F> {
         Some(F::default())
     }
+}
 
-    pub fn take(field: &mut F) -> Option<F> {
-        needs_drop::<F>().then(|| take(field))
+impl<F: Array, Node> Field<F, Node> {
+    pub const IS_ARRAY: bool = true;
+
+    pub fn fresh_array() -> Option<F> {
+        Some(F::of_defaults())
     }
 }
 
-impl<T, Node> Field<Option<T>, Node> {
-    pub const IS_OPTION: bool = true;
+impl<F: Blank, Node> Field<F, Node> {
+    pub const IS_BLANK: bool = true;
 }
 
 impl<F: IntoIterator + FromIterator<F::Item>, Node> Field<F, Node> {
@@ -60,11 +68,13 @@ impl<F: AsRef<str>, Node> Field<F, Node> {
     pub const IS_TEXT: bool = true;
 }
 
-impl<F: DropsSafely, Node> Field<F, Node> {
-    pub const DROPS_SAFELY: bool = true;
+impl<F: DropsSafely, Node: DropsSafely> Field<F, Node> {
+    pub const DROPS_SAFELY: bool = F::POSTPONES || !Node::POSTPONES;
 }
 
 impl<F: Children<Node>, Node> Field<F, Node> {
+    pub const IS_CHILDREN: bool = true;
+
     /// Breaks with the node that the field would drop last, or with `None` if that is no node.
     pub fn last_child(field: &mut F) -> ControlFlow<Option<Node>> {
         let Some(last) = field.pop() else { return Continue(()) };
@@ -83,91 +93,12 @@ impl<Node> HasPlaceholder<Node> for Gate<Open> {}
 
 pub fn needs_placeholder<Node>(_: impl HasPlaceholder<Node>) {}
 
-/// A type whose drop checks the stack.
-pub trait DropsSafely {
-    /// Fails to evaluate if a field that may hold a child cannot be taken out.
-    const PROOF: () = ();
-}
-
-impl<T> DropsSafely for Nested<T> {}
-
-pub trait Children<Node> {
-    type Child: Child<Node>;
-
-    fn pop(&mut self) -> Option<Self::Child>;
-    fn put_back(&mut self, child: Self::Child);
-}
-
-impl<C: Child<Node>, Node> Children<Node> for Option<C> {
-    type Child = C;
-
-    fn pop(&mut self) -> Option<C> {
-        self.take()
-    }
-
-    fn put_back(&mut self, child: C) {
-        *self = Some(child);
-    }
-}
-
-/// A node, or a pointer to one.
-pub trait Child<Node>: Sized {
-    /// Fails if the node has another owner.
-    fn into_node(self) -> Result<Node, Self>;
-}
-
-impl<Node> Child<Node> for Node {
-    fn into_node(self) -> Result<Node, Self> {
-        Ok(self)
-    }
-}
-
-#[cfg(feature = "alloc")]
-mod allocated {
-    use alloc::{boxed::Box, vec::Vec};
-    use core::cell::RefCell;
-
-    use super::{Child, Children, DropsSafely};
-
-    impl<C: Child<Node>, Node> Children<Node> for Vec<C> {
-        type Child = C;
-
-        fn pop(&mut self) -> Option<C> {
-            Vec::pop(self)
-        }
-
-        fn put_back(&mut self, child: C) {
-            self.push(child);
-        }
-    }
-
-    impl<T: DropsSafely> DropsSafely for Box<T> {}
-
-    impl<Node> Child<Node> for Box<Node> {
-        fn into_node(self) -> Result<Node, Self> {
-            Ok(*self)
-        }
-    }
-
-    macro_rules! shared {
-        ($($Pointer:ident)::+) => {
-            impl<T: DropsSafely> DropsSafely for $($Pointer)::+<T> {}
-
-            impl<Node> Child<Node> for $($Pointer)::+<Node> {
-                fn into_node(self) -> Result<Node, Self> {
-                    Self::try_unwrap(self)
-                }
-            }
-
-            impl<Node> Child<Node> for $($Pointer)::+<RefCell<Node>> {
-                fn into_node(self) -> Result<Node, Self> {
-                    Self::try_unwrap(self).map(RefCell::into_inner)
-                }
-            }
-        };
-    }
-
-    shared!(alloc::rc::Rc);
-    #[cfg(target_has_atomic = "ptr")]
-    shared!(alloc::sync::Arc);
+/// Takes a field out, if it has a destructor and a value can be made for its place.
+pub fn take<F>(
+    field: &mut F,
+    fresh: fn() -> Option<F>,
+    fresh_array: fn() -> Option<F>,
+) -> Option<F> {
+    let placeholder = needs_drop::<F>().then(|| fresh().or_else(fresh_array))??;
+    Some(replace(field, placeholder))
 }
