@@ -127,3 +127,24 @@ impl Stateless {
         marked_or_panicking(n)
     }
 }
+
+/// It never returns.
+#[tco]
+pub fn for_ever(step: fn(u32) -> !, n: u32) -> ! {
+    tail!(step(n))
+}
+
+/// Its method has as many parameters as Clippy allows, and a lifetime that bounds `Self`.
+#[tco]
+pub trait Wide<'a> {
+    /// Required.
+    fn run(&'a self, one: u8, two: u8, three: u8, four: u8, five: u8, six: u8) -> u8;
+}
+
+/// A body on one line, which cannot move into a closure.
+#[tco(grow)]
+#[rustfmt::skip]
+pub mod combinators {
+    /// The length of its input.
+    pub fn length() -> impl Fn(&str) -> usize { str::len }
+}

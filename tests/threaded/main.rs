@@ -11,3 +11,13 @@ mod signatures;
 mod support;
 mod tables;
 mod targets;
+
+/// It is exported, so Clippy would refuse a safe function that passed `at` on.
+///
+/// # Safety
+/// `at` must be valid for reads.
+#[tco::tco]
+pub unsafe fn read_through(at: *const u32, step: fn(u32) -> u32) -> u32 {
+    // SAFETY: the caller's promise.
+    tco::tail!(step(unsafe { *at }))
+}

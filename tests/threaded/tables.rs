@@ -149,3 +149,36 @@ fn many_threads_share_a_table() {
         assert_eq!(threads.map(|thread| thread.join().unwrap()), [TOTAL; 4]);
     });
 }
+
+#[test]
+fn handlers_are_ordered_as_their_pointers() {
+    let [first, second] = STEPS;
+    let of_pointers = (*first as usize).cmp(&(*second as usize));
+    assert_eq!((first.cmp(&second), first.partial_cmp(&second)), (of_pointers, Some(of_pointers)));
+}
+
+#[test]
+fn large_arguments_fit_a_thread_of_any_size() {
+    type Registers = [u32; 1024];
+    static TABLE: [Handler<fn(Registers, u32) -> Registers>; 2] = [handler!(add), handler!(pass)];
+    #[tco]
+    fn add(mut registers: Registers, n: u32) -> Registers {
+        registers[3] += 1;
+        if n == 0 { registers } else { tail!(TABLE[1](registers, n - 1)) }
+    }
+    #[tco]
+    fn pass(registers: Registers, n: u32) -> Registers {
+        tail!(TABLE[0](registers, n))
+    }
+    #[tco]
+    fn start(n: u32) -> Registers {
+        add([0; 1024], n)
+    }
+
+    let sizes = if tco::STACK_GROWS { 192..512 } else { 2048..2049 };
+    for kib in sizes.step_by(32) {
+        let thread = std::thread::Builder::new().stack_size(kib << 10);
+        let run = || [add([0; 1024], 999)[3], start(999)[3]];
+        assert_eq!(thread.spawn(run).unwrap().join().unwrap(), [1000; 2]);
+    }
+}

@@ -19,6 +19,11 @@ fn no_call(n: u32) -> u32 {
     tail!(n + 1)
 }
 
+#[tco]
+fn around_a_block(step: unsafe fn() -> u32) -> u32 {
+    tail!(unsafe { step() })
+}
+
 #[tco(local)]
 fn only_loops(step: fn() -> u32) -> u32 {
     tail!(step())

@@ -52,9 +52,11 @@ pub fn block(w: Writer, body: Body, values: &[Ident], prelude: TokenStream) -> T
     } else {
         code!(__tco_value)
     };
+    let may_diverge = w.may_diverge();
     let mut inner = code! {
         #(#bindings)*
         #(#of_parameters)*
+        #may_diverge
         let __tco_value: #output = '__tco_return: { #local_macros match () { () => #block } };
         #[allow(unreachable_code)]
         { return #result; }

@@ -70,7 +70,7 @@ fn in_place(w: Writer, block: TokenStream) -> TokenStream {
                     return #rt::with_room(move || -> #output { #call }, #grower);
                 }
             }
-            #block
+            match () { () => #block }
         }
     };
     match function.home {

@@ -70,8 +70,14 @@ pub fn expand(input: TokenStream) -> TokenStream {
         input.parse::<Option<Token![,]>>()?;
         precedence::make_visible_in(&mut written);
 
+        if let Expr::Unsafe(block) = bare(&written) {
+            return Err(Error::new_spanned(
+                block,
+                "`tail!` takes a call; write `unsafe { tail!(..) }`",
+            ));
+        }
         let problem = format!(
-            "`tail!` in a macro takes a call with at most {MAX_ARGUMENTS} arguments, and no turbofish in method syntax"
+            "`tail!` takes one call; in a macro, with at most {MAX_ARGUMENTS} arguments and no turbofish in method syntax"
         );
         let call = Call::of(bare(&written)).filter(|call| {
             call.arity <= MAX_ARGUMENTS

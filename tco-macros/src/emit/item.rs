@@ -166,7 +166,8 @@ fn makers(w: Writer, twin: Twin) -> TokenStream {
             ..w.hidden_signature(w.hidden_name(Hidden::Maker), output, false)
         };
         let inner = w.hidden_path(role);
-        let call = w.forwarding(code!(#inner(#(#values),*)));
+        // In braces, a raw pointer does not look to Clippy as if this safe function used it.
+        let call = w.forwarding(code!(#inner(#({ #values }),*)));
         items.extend(code!(#attrs #vis #sig { #call.labelled() }));
     }
     if function.turbofish().is_some() {

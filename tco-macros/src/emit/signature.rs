@@ -87,17 +87,21 @@ impl Writer<'_> {
     /// Binds `__tco_returns`. Where it `is_first_return`, later ones and `?` convert to its type.
     pub fn name_output(self, is_first_return: bool) -> TokenStream {
         let (rt, output) = (self.rt, self.output());
-        let diverges =
-            self.function.never_returns().then(|| code!(clippy::diverging_sub_expression));
+        let may_diverge = self.may_diverge();
         let first = is_first_return.then(|| {
             code!(
-                #[allow(unreachable_code, #diverges)]
+                #[allow(unreachable_code)] #may_diverge
                 if false {
                     return __tco_returns.any();
                 }
             )
         });
         code!(let __tco_returns = #rt::Returns::<#output>::NEW; #first)
+    }
+
+    /// The attribute for a statement that makes up a result, which for `-> !` diverges.
+    pub fn may_diverge(self) -> Option<TokenStream> {
+        self.function.never_returns().then(|| code!(#[allow(clippy::diverging_sub_expression)]))
     }
 
     /// Makes a closure or an async block take the whole of `self`, and not just the fields it uses.

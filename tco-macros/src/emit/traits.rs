@@ -119,6 +119,8 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
     let types: Vec<_> = types.collect();
     let mut borrow = NameBorrow(None);
     borrow.visit_type_mut(&mut receiver);
+    // `&'a self` implies this, and `&self` does not.
+    let outlives = borrow.0.clone().filter(|name| name.ident != "__tco_self").into_iter();
     let borrow = borrow.0.unwrap_or_else(|| Lifetime::new("'__tco_env", Span::mixed_site()));
     let (params, output) = (&function.sig.generics.params, function.output());
     let bounds: Vec<_> =
@@ -134,6 +136,8 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
                 .collect::<Vec<_>>(),
         ),
     );
+    let one_more_argument =
+        (values.len() >= 7).then(|| code!(#[allow(clippy::too_many_arguments)]));
     let path = super::signature::path_of(function);
     Some(code! {
         #attrs
@@ -144,13 +148,14 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
         #attrs
         fn #address<#params>(&self, #(#others: &(#types)),*) -> #rt::MethodAddress
         where
-            #sized #(#bounds,)*
+            #(Self: #outlives,)* #sized #(#bounds,)*
         {
             #name_own
             #rt::MethodAddress(__tco_own as *const ())
         }
 
         #attrs
+        #one_more_argument
         #unsafety fn #forwarder<'__tco_id, '__tco_env, '__tco_self, #params>(
             #this: #receiver,
             #(#others: #rt::Lent<'__tco_env, #types>,)*

@@ -1,5 +1,6 @@
 //! `Handler`: a fn pointer that knows its twin.
 
+use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::ops::Deref;
@@ -80,6 +81,18 @@ impl<F: PartialEq> PartialEq for Handler<F> {
 }
 
 impl<F: Eq> Eq for Handler<F> {}
+
+impl<F: PartialOrd> PartialOrd for Handler<F> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        F::partial_cmp(self, other)
+    }
+}
+
+impl<F: Ord> Ord for Handler<F> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        F::cmp(self, other)
+    }
+}
 
 impl<F: Hash> Hash for Handler<F> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -99,7 +99,9 @@ impl<A: Arguments> Direct<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn begin<R>(self) -> R {
         // SAFETY: the caller's promise.
-        unsafe { if const { is_large::<A>() } { frame::drive(self) } else { frame::start(self) } }
+        unsafe {
+            if const { is_large::<A>() } { frame::drive_large(self) } else { frame::start(self) }
+        }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use core::mem::{MaybeUninit, offset_of};
 
-use super::call::Descriptor;
+use super::call::{Descriptor, is_large};
 use super::word::{Code, Word};
+use crate::stack::with_reserve;
 use crate::stack_pointer::{IS_EXACT, minus_stack_address, stack_address};
 
 /// Spare bytes in a new slot, so that descriptors of similar size share one trampoline.
@@ -86,7 +87,13 @@ impl Link {
         if !has_slot || unsafe { (*frame).capacity.assume_init() } < size_of::<D>() {
             // Each such step adds more than `SLACK` to the capacity, so a chain takes few of them.
             // SAFETY: the caller's promise.
-            return unsafe { self.finish(drive::<R, D>(call)) };
+            return unsafe {
+                self.finish(if const { is_large::<D>() } {
+                    drive_large::<R, D>(call)
+                } else {
+                    drive(call)
+                })
+            };
         }
         // SAFETY: the slot is large enough, and empty, because a descriptor is taken out to run.
         unsafe { self.slot::<R, D>().write(Unaligned(call)) };
@@ -125,6 +132,16 @@ pub unsafe fn start<R>(first: impl Descriptor) -> R {
     unsafe { first.run::<R>(Link::new(frame, false)) };
     // SAFETY: with no slot, only a result can have filled the frame.
     unsafe { (*frame).result.assume_init_read() }
+}
+
+/// The same as [`drive`]. No call in a chain checks the stack, and a debug build makes many copies of the arguments.
+///
+/// # Safety
+/// As for [`start`].
+pub unsafe fn drive_large<R, D: Descriptor>(first: D) -> R {
+    const COPIES: usize = 128;
+    // SAFETY: the caller's promise.
+    with_reserve(size_of::<D>().saturating_mul(COPIES), || unsafe { drive(first) })
 }
 
 /// The trampoline: runs a chain to its end, in a frame with room for descriptors like `first`.

@@ -2,7 +2,7 @@
 
 use core::mem::{MaybeUninit, replace};
 
-use super::grower::Grower;
+use super::grower::{Grower, Limit};
 use super::level::Level;
 use super::platform;
 pub use super::platform::{has_room, needs_segment};
@@ -23,6 +23,14 @@ pub fn checked<R>(grower: &Grower, body: impl FnOnce() -> R) -> R {
 pub fn with_room<R>(body: impl FnOnce() -> R, grower: &Grower) -> R {
     // Read here, because the call may be a jump that has given up the caller's frame.
     after_failed_check(body, grower, stack_address())
+}
+
+/// Runs `body`, which may use `bytes` with no check, on a segment if this stack's reserve is smaller.
+#[inline(always)]
+pub fn with_reserve<R>(bytes: usize, body: impl FnOnce() -> R) -> R {
+    const GROWER: Grower = Grower { name: "a tail call", limit: Limit::Any };
+    // No stack has room at address 0.
+    if platform::lacks_reserve(bytes) { after_failed_check(body, &GROWER, 0) } else { body() }
 }
 
 /// A debug build keeps a copy of a value for each move of it. So each move of the body and of the

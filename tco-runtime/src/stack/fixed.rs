@@ -21,6 +21,10 @@ pub fn needs_segment() -> bool {
     false
 }
 
+pub fn lacks_reserve(_: usize) -> bool {
+    false
+}
+
 pub fn is_nearly_used_up() -> bool {
     false
 }

@@ -9,7 +9,7 @@ mod nested_iter;
 
 use core::fmt;
 
-pub use self::check::{checked, has_room, needs_segment, with_room};
+pub use self::check::{checked, has_room, needs_segment, with_reserve, with_room};
 pub use self::future::{Checked, boxed};
 #[cfg(feature = "alloc")]
 pub use self::grower::RUNAWAY_LIMIT;

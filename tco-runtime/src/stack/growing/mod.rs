@@ -46,6 +46,11 @@ pub fn needs_segment() -> bool {
     window::locate().is_none_or(|stack| stack.room() == 0)
 }
 
+/// Whether this stack keeps less than `bytes` in reserve, and a segment would keep more.
+pub fn lacks_reserve(bytes: usize) -> bool {
+    window::locate().is_none_or(|stack| stack.low - stack.bottom < bytes.min(window::RESERVE))
+}
+
 /// Whether three quarters of the reserve are gone, or all but 64 KiB.
 pub fn is_nearly_used_up() -> bool {
     window::locate().is_none_or(|stack| {
