@@ -78,7 +78,7 @@ pub mod __private {
     };
     pub use crate::site::walk::{Borrow, Sample, Take, movable, walk};
     pub use crate::site::witness::*;
-    pub use crate::stack::platform::if_stack_grows;
+    pub use crate::stack::platform::{Unlimited, if_stack_grows};
     pub use crate::stack::{
         Checked, Grower, Level, Limit, boxed, has_room, needs_segment, with_room,
     };

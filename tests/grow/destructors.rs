@@ -171,3 +171,20 @@ fn a_panic_in_a_deep_drop_still_drops_the_rest() {
     assert!(small_thread(|| fails(|| drop(list))));
     assert_eq!(drops.into_inner(), DEPTH);
 }
+
+#[test]
+fn the_limit_of_with_stack_spares_what_an_annotated_drop_calls() {
+    struct List(Option<Box<List>>, std::rc::Rc<std::cell::Cell<u32>>);
+    #[tco(grow)]
+    impl Drop for List {
+        fn drop(&mut self) {
+            assert_eq!(count(100), 100);
+            drop(self.0.take());
+            self.1.set(self.1.get() + 1);
+        }
+    }
+    let finished = std::rc::Rc::default();
+    let link = |rest, _| Some(Box::new(List(rest, std::rc::Rc::clone(&finished))));
+    let list = (0..10_000).fold(None, link);
+    assert_eq!((with_stack(TIGHT, || drop(list)), finished.get()), (Ok(()), 10_000));
+}

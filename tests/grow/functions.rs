@@ -244,3 +244,66 @@ fn a_large_value_goes_down_and_comes_back_at_every_depth() {
         assert_eq!(thread.join().unwrap(), depth);
     }
 }
+
+#[test]
+fn it_covers_an_impl_and_a_module_in_the_body() {
+    #[tco(grow)]
+    #[forbid(unreachable_code)]
+    fn outer(n: u32) -> [u32; 2] {
+        struct Visitor;
+        impl Visitor {
+            fn depth(&self, n: u32) -> u32 {
+                if n == 0 { 0 } else { plus_one(self.depth(n - 1)) }
+            }
+        }
+        mod inner {
+            pub fn depth(n: u32) -> u32 {
+                if n == 0 { 0 } else { super::plus_one(depth(n - 1)) }
+            }
+        }
+        [Visitor.depth(n), inner::depth(n)]
+    }
+    assert_eq!(small_thread(|| outer(DEPTH)), [DEPTH; 2]);
+}
+
+#[test]
+fn an_async_block_that_awaits_nothing_gains_no_destructor() {
+    #[tco(grow)]
+    fn unpolled() -> u8 {
+        let mut n = 0;
+        let _block = async { n += 1 };
+        n
+    }
+    assert_eq!(unpolled(), 0);
+}
+
+#[rustversion::since(1.88)]
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_naked_function_is_left_alone() {
+    #[tco(grow)]
+    mod assembly {
+        #[unsafe(naked)]
+        pub extern "C" fn seven() -> u32 {
+            core::arch::naked_asm!("mov eax, 7", "ret")
+        }
+    }
+    assert_eq!(assembly::seven(), 7);
+}
+
+#[test]
+fn a_chain_with_large_arguments_does_not_move_to_a_smaller_stack() {
+    // More than a segment has in all.
+    const STACK: usize = 15 << 20;
+    type Page = [u8; 64 << 10];
+    #[tco]
+    fn start(page: Page) -> usize {
+        tco::tail!(address(page))
+    }
+    fn address(page: Page) -> usize {
+        black_box(&raw const page).addr()
+    }
+    let distance = || address([0; 64 << 10]).abs_diff(start([0; 64 << 10]));
+    let thread = std::thread::Builder::new().stack_size(STACK);
+    assert!(thread.spawn(distance).unwrap().join().unwrap() < STACK / 2);
+}

@@ -231,3 +231,27 @@ fn a_lone_method_grows_although_an_inherent_one_has_its_name() {
 
     assert_eq!(small_thread(|| below(DEPTH + 1)), DEPTH);
 }
+
+#[test]
+fn a_provided_method_may_return_a_closure_or_call_itself() {
+    #[tco(grow)]
+    trait Steps: Sized {
+        fn previous(&self) -> Option<Self>;
+
+        fn skipper(&self, n: usize) -> impl Fn(&str) -> &str {
+            move |text| &text[n..]
+        }
+
+        fn count(&self) -> impl Iterator<Item = u32> {
+            let Some(previous) = self.previous() else { return std::iter::once(0) };
+            std::iter::once(plus_one(previous.count().sum()))
+        }
+    }
+    impl Steps for u32 {
+        fn previous(&self) -> Option<u32> {
+            self.checked_sub(1)
+        }
+    }
+    with_and_without_room(|| assert_eq!(0.skipper(1)("abc"), "bc"));
+    assert_eq!(small_thread(|| DEPTH.count().sum::<u32>()), DEPTH);
+}

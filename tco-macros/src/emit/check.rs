@@ -10,18 +10,23 @@ use crate::input::options::{Mode, Stack};
 use crate::names::code;
 
 pub fn is_checked(function: &Function) -> bool {
-    !function.is_const() && !function.options.local
+    !function.is_const() && !function.options.local && !function.has_attribute("naked")
 }
 
 /// What the slow path is told about the function.
 pub fn grower(w: Writer) -> TokenStream {
     let (rt, name) = (w.rt, &w.function.name);
     let limit = match w.function.options.mode {
-        _ if w.function.may_be_destructor() => code!(None),
         Mode::Deep => code!(Explicit),
         _ => code!(Any),
     };
     code!(&#rt::Grower { name: #name, limit: #rt::Limit::#limit })
+}
+
+/// The statement that lets a destructor finish, with all that it calls.
+pub fn lift_limit(Writer { rt, function, .. }: Writer) -> Option<TokenStream> {
+    let applies = function.may_be_destructor() && is_checked(function) && !function.is_async();
+    applies.then(|| code!(let __tco_unlimited = #rt::Unlimited::enter();))
 }
 
 /// The statements of a function that checks the stack, and then runs `body`.
@@ -51,7 +56,6 @@ pub fn checked(w: Writer, body: Body) -> TokenStream {
         #level
         let __tco_once = #rt::Once {};
         let __tco_body = move || -> #output #block;
-        #[allow(unreachable_code)]
         if #rt::has_room() { __tco_body() } else { #rt::with_room(__tco_body, #grower) }
     }
 }
@@ -60,14 +64,23 @@ pub fn checked(w: Writer, body: Body) -> TokenStream {
 fn in_place(w: Writer, block: TokenStream) -> TokenStream {
     let (Writer { rt, function, .. }, values, grower, output) =
         (w, w.values(), grower(w), w.output());
+    let types = crate::names::variables("parameter", values.len());
     let call_again = |name_own: TokenStream, is_own: TokenStream| {
         let call = w.forwarding(code!(__tco_own(#(#values),*)));
+        let again = match function.provides_opaque() {
+            true => code!({
+                fn __tco_later<R, #(#types),*>(__tco_own: impl #rt::FnOnce(#(#types),*) -> R, #(#types: #types),*)
+                    -> impl #rt::FnOnce() -> R { move || __tco_own(#(#types),*) }
+                __tco_later(__tco_own, #(#values),*)
+            }),
+            false => code!(move || -> #output { #call }),
+        };
         code! {
             #[allow(unreachable_code)]
             if !#rt::has_room() && #rt::needs_segment() {
                 #name_own
                 if #is_own {
-                    return #rt::with_room(move || -> #output { #call }, #grower);
+                    return #rt::with_room(#again, #grower);
                 }
             }
             match () { () => #block }

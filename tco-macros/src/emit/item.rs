@@ -61,9 +61,9 @@ pub fn function(w: Writer, body: Body) -> TokenStream {
     let is_free = (plan.relies_on_being_free && !has_maker)
         .then(|| Hidden::IsFree.beside(&function.sig.ident));
     let is_free: Vec<_> = is_free.into_iter().collect();
-    let (vis, sig) = (&function.vis, w.signature(!body_moves));
+    let (vis, sig, lift_limit) = (&function.vis, w.signature(!body_moves), check::lift_limit(w));
     // The user's braces keep the item theirs, for lints such as `dead_code`.
-    let block = in_braces(braces, code!(#(let () = #is_free;)* #statements));
+    let block = in_braces(braces, code!(#(let () = #is_free;)* #lift_limit #statements));
     code!(#(#attrs)* #vis #sig #block #hidden #(const #is_free: () = ();)*)
 }
 

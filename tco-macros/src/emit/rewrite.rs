@@ -5,19 +5,20 @@ use std::mem::replace;
 
 use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Error, Expr, Item, Macro, Stmt};
+use syn::{Block, Error, Expr, Item, ItemMod, Macro, Stmt};
 
 use super::exits::Exits;
 use super::site::{self, Shared};
 use super::{Writer, alive as alive_checks, check, in_macro};
 use crate::alive::{self, Demand, Findings, Receiver};
 use crate::input::function::Function;
-use crate::input::options::is_tco;
+use crate::input::group;
+use crate::input::options::{Mode, is_tco};
 use crate::names::code;
 use crate::plan::{Attempt, Route, Site};
 use crate::scan::call::awaited_call;
 use crate::scan::{Call, Form, Key, Survey};
-use crate::syntax::MacroArguments;
+use crate::syntax::{MacroArguments, has_punct, mentions};
 
 /// A body with its sites, and what they need around it.
 pub struct Body {
@@ -112,6 +113,9 @@ impl VisitMut for Rewriter<'_> {
             { awaited }.find(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
         let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
 
+        // One that awaits nothing holds no other future, and would gain a destructor from the check.
+        let may_await = matches!(expr, Expr::Async(block) if mentions(&*block, "await") || has_punct(&*block, "!"));
+
         let was_apart = self.is_apart;
         self.is_apart |= matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
         visit_mut::visit_expr_mut(self, expr);
@@ -127,10 +131,7 @@ impl VisitMut for Rewriter<'_> {
             ));
         } else if let (Expr::Await(awaited), true) = (&mut *expr, is_direct) {
             *awaited.base = Expr::Verbatim(site::awaited::on_own_stack(self.w.rt, &awaited.base));
-        } else if matches!(expr, Expr::Async(_))
-            && !self.w.function.is_async()
-            && check::is_checked(self.w.function)
-        {
+        } else if may_await && !self.w.function.is_async() && check::is_checked(self.w.function) {
             // The block runs when it is polled, long after the function's own check.
             let (rt, grower) = (self.w.rt, check::grower(self.w));
             *expr = Expr::Verbatim(code!(#rt::Checked::new(#grower, #expr)));
@@ -161,11 +162,13 @@ impl VisitMut for Rewriter<'_> {
         }
     }
 
-    /// The attribute covers a function that is nested in the body.
+    /// The attribute covers a function that is nested in the body. `grow` also covers a group there.
     fn visit_item_mut(&mut self, item: &mut Item) {
         let options = &self.w.function.options;
-        let Item::Fn(nested) = item else { return };
-        if nested.attrs.iter().any(is_tco) {
+        let is_covered = matches!(item, Item::Fn(_))
+            || options.mode == Mode::Grow
+                && !matches!(item, Item::Mod(ItemMod { content: None, .. }));
+        if !is_covered || group::attributes(item).is_none_or(|attrs| attrs.iter().any(is_tco)) {
             return;
         }
         *item = Item::Verbatim(crate::expand::item(

@@ -270,7 +270,12 @@ impl Function {
     pub fn needs_own_frame(&self) -> bool {
         let returns_closure = self.returns_impl_trait()
             && names_in(&self.sig.output).iter().any(|name| name.contains("Fn"));
-        returns_closure || self.pinning_attribute().is_some()
+        returns_closure || self.provides_opaque() || self.pinning_attribute().is_some()
+    }
+
+    /// Whether it is a trait's provided method that returns `impl Trait`. No closure in it can call it.
+    pub fn provides_opaque(&self) -> bool {
+        matches!(self.home, Home::Trait(_)) && self.returns_impl_trait() && !self.is_unsafe()
     }
 
     /// Why it can eliminate only its calls to itself, as a phrase that names this kind of function.

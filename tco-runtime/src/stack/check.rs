@@ -25,12 +25,12 @@ pub fn with_room<R>(body: impl FnOnce() -> R, grower: &Grower) -> R {
     after_failed_check(body, grower, stack_address())
 }
 
-/// Runs `body`, which may use `bytes` with no check, on a segment if this stack's reserve is smaller.
+/// Runs `body`, which may use `bytes` with no check, on a segment if less is left of this stack.
 #[inline(always)]
 pub fn with_reserve<R>(bytes: usize, body: impl FnOnce() -> R) -> R {
     const GROWER: Grower = Grower { name: "a tail call", limit: Limit::Any };
     // No stack has room at address 0.
-    if platform::lacks_reserve(bytes) { after_failed_check(body, &GROWER, 0) } else { body() }
+    if platform::has_less_than(bytes) { after_failed_check(body, &GROWER, 0) } else { body() }
 }
 
 /// A debug build keeps a copy of a value for each move of it. So each move of the body and of the

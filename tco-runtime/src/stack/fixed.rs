@@ -21,7 +21,7 @@ pub fn needs_segment() -> bool {
     false
 }
 
-pub fn lacks_reserve(_: usize) -> bool {
+pub fn has_less_than(_: usize) -> bool {
     false
 }
 
@@ -32,9 +32,13 @@ pub fn is_nearly_used_up() -> bool {
 #[cfg(feature = "std")]
 pub fn fail_next_check() {}
 
-#[inline(always)]
-pub fn without_limit(destructor: impl FnOnce()) {
-    destructor();
+pub struct Unlimited(());
+
+impl Unlimited {
+    #[inline(always)]
+    pub fn enter() -> Self {
+        Unlimited(())
+    }
 }
 
 pub fn with_room(_: &Grower, _: usize, body: &mut dyn FnMut()) {

@@ -11,8 +11,6 @@ pub enum Limit {
     Any,
     /// Only the size given to `with_stack`.
     Explicit,
-    /// Nothing: a destructor must finish.
-    None,
 }
 
 /// A function that checks the stack, as the slow path needs to know it.

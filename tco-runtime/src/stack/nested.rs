@@ -69,7 +69,8 @@ pub fn checked<R>(body: impl FnOnce() -> R) -> R {
 
 #[inline(always)]
 pub fn drop_with_room(destructor: impl FnOnce()) {
-    platform::without_limit(|| checked(destructor));
+    let _unlimited = platform::Unlimited::enter();
+    checked(destructor);
 }
 
 impl<T> Drop for Nested<T> {

@@ -46,9 +46,9 @@ pub fn needs_segment() -> bool {
     window::locate().is_none_or(|stack| stack.room() == 0)
 }
 
-/// Whether this stack keeps less than `bytes` in reserve, and a segment would keep more.
-pub fn lacks_reserve(bytes: usize) -> bool {
-    window::locate().is_none_or(|stack| stack.low - stack.bottom < bytes.min(window::RESERVE))
+/// Whether less than `bytes` is left of this stack, and a segment would have more.
+pub fn has_less_than(bytes: usize) -> bool {
+    window::locate().is_none_or(|stack| stack_address() - stack.bottom < bytes.min(window::RESERVE))
 }
 
 /// Whether three quarters of the reserve are gone, or all but 64 KiB.
@@ -59,18 +59,21 @@ pub fn is_nearly_used_up() -> bool {
     })
 }
 
-/// Runs a destructor, and all that it calls, with no limit on growth.
-#[inline(always)]
-pub fn without_limit(destructor: impl FnOnce()) {
-    struct Restore(bool);
-    impl Drop for Restore {
-        #[inline(always)]
-        fn drop(&mut self) {
-            IS_IN_DESTRUCTOR.set(self.0);
-        }
+/// While a destructor holds this, nothing that it calls meets a limit on growth.
+pub struct Unlimited(bool);
+
+impl Unlimited {
+    #[inline(always)]
+    pub fn enter() -> Self {
+        Unlimited(IS_IN_DESTRUCTOR.replace(true))
     }
-    let _restore = Restore(IS_IN_DESTRUCTOR.replace(true));
-    destructor();
+}
+
+impl Drop for Unlimited {
+    #[inline(always)]
+    fn drop(&mut self) {
+        IS_IN_DESTRUCTOR.set(self.0);
+    }
 }
 
 #[track_caller]
@@ -82,7 +85,7 @@ pub fn with_room(grower: &Grower, checked_at: usize, body: &mut dyn FnMut()) {
     };
     let is_exempt = || IS_IN_DESTRUCTOR.get() || std::thread::panicking();
     let left = match (growth, grower.limit) {
-        (_, Limit::None) | (Growth::UpTo(_), Limit::Explicit) => usize::MAX,
+        (Growth::UpTo(_), Limit::Explicit) => usize::MAX,
         (Growth::UpTo(left), _) if left >= charge => left - charge,
         _ if is_exempt() => usize::MAX,
         (Growth::UpTo(_), _) => run_away(grower.name),
@@ -97,7 +100,7 @@ pub fn with_room(grower: &Grower, checked_at: usize, body: &mut dyn FnMut()) {
             segment.visit(Growth::UpTo(left), body);
             spare::keep(segment);
         }
-        Err(error) => cannot_map(grower.name, &error, grower.limit == Limit::None || is_exempt()),
+        Err(error) => cannot_map(grower.name, &error, is_exempt()),
     }
 }
 
