@@ -89,7 +89,7 @@ fn an_enum_keeps_the_order_and_prefers_a_placeholder_that_cannot_be_seen() {
 }
 
 #[test]
-fn a_default_that_holds_a_child_is_no_placeholder() {
+fn the_default_of_the_type_may_be_its_placeholder() {
     #[derive(Default)]
     struct Unary(Option<Mark>, Box<Expr>);
     #[tco(grow)]
@@ -325,4 +325,42 @@ fn a_concrete_struct_relies_on_a_generic_field_only_where_the_stack_grows() {
         <Field<Box<Chain>, Chain>>::DROPS_SAFELY,
     ];
     assert_eq!(answers, [tco::STACK_GROWS, tco::STACK_GROWS, true]);
+}
+
+#[test]
+fn a_placeholder_may_hold_children() {
+    struct Expr(Kind);
+    #[tco(grow)]
+    enum Kind {
+        Last(Box<dyn Fn()>),
+        Pair(Option<Mark>, Box<Expr>, Box<Expr>),
+    }
+    impl Default for Expr {
+        fn default() -> Self {
+            Expr(Kind::Last(Box::new(|| ())))
+        }
+    }
+    #[tco(grow)]
+    struct Block(Option<Mark>, Box<Body>);
+    struct Body(Vec<Block>);
+    impl Default for Body {
+        fn default() -> Self {
+            Body(vec![Block(None, Box::new(Body(vec![])))])
+        }
+    }
+
+    let pair = |mark, left| Expr(Kind::Pair(Some(mark), Box::new(left), Box::default()));
+    assert_in_order(drop_chain(Expr::default, pair), DEEP);
+    let block = |mark, body| Body(vec![Block(Some(mark), Box::new(body))]);
+    assert_in_order(drop_chain(Body::default, block), DEEP);
+}
+
+#[test]
+fn children_in_a_cell_keep_the_order() {
+    type Handle = Rc<Node>;
+    #[tco(grow)]
+    struct Node(Mark, RefCell<Vec<Handle>>);
+
+    let parent = |mark, children: Vec<Handle>| vec![Rc::new(Node(mark, children.into()))];
+    assert_in_order(drop_chain(Vec::new, parent), DEEP);
 }

@@ -30,7 +30,7 @@ pub fn impls(shape: &Shape) -> TokenStream {
         #[inline]
         fn drop(&mut self) {
             let () = <Self as #safe>::PROOF;
-            #tree::dismantle(move |__tco_is_urgent| { #take_apart });
+            #tree::dismantle(move |__tco_state| { #take_apart });
         }
     };
     let destructor = shape.implement(None, code!(::core::ops::Drop), [], method);
@@ -40,7 +40,7 @@ pub fn impls(shape: &Shape) -> TokenStream {
     code!(use #rt::tree::OtherField as _; #marker #destructor #at_once)
 }
 
-/// The value is swapped with a variant that holds no child, so all of it is dropped in the usual order.
+/// The value is swapped with a placeholder, so all of it is dropped in the usual order.
 fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
     let rt = &shape.rt;
     let swap = |value| code!(#tree::discard(::core::mem::replace(self, #value), true));
@@ -50,28 +50,30 @@ fn of_enum(shape: &Shape, tree: &TokenStream) -> TokenStream {
         return swap(code!(Self::#ident {}));
     }
     let whole = code!(<#rt::tree::Field<Self, Self>>);
-    let mut probes = vec![whole.clone()];
-    let (mut unnoticed, mut childless, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    // A derived default that holds a child gets it from this one, so this comes before those.
-    let swap_default = swap(code!(__tco_default));
-    others.push(code!(if let #rt::Some(__tco_default) = #whole::fresh() { return #swap_default; }));
+    let attempt = |value| {
+        let swap = swap(code!(__tco_placeholder));
+        code!(if let #rt::Some(__tco_placeholder) = #value { return #swap; })
+    };
+    let counted = |make| attempt(code!(__tco_state.placeholder(#make, true)));
+    let (mut blank, mut plain, mut others) =
+        (Vec::new(), Vec::new(), vec![counted(code!(#whole::fresh))]);
+    let mut probes = vec![whole];
     for variant in &shape.variants {
-        let (types, (value, fields)) = (types_of(&variant.fields), shape.pattern(variant, "field"));
-        let (all, pattern, swap) = (as_pairs(&types), as_pairs(&fields), swap(value));
-        let probe = code!(<#rt::tree::Field<#all, Self>>);
-        let attempt = code!(if let #rt::Some(#pattern) = #probe::fresh() { return #swap; });
-        let each = types.iter().map(|ty| code!(<#rt::tree::Field<#ty, Self>>));
-        let is_empty = each.map(|field| code!((#field::IS_PLAIN | #field::IS_BLANK | #field::IS_COLLECTION | #field::IS_TEXT)));
-        unnoticed.push(code!(if #probe::IS_BLANK { #attempt }));
-        childless.push(code!(if #(#is_empty)&* { #attempt }));
-        others.push(attempt);
+        let (value, fields) = shape.pattern(variant, "field");
+        let (types, pattern) = (as_pairs(&types_of(&variant.fields)), as_pairs(&fields));
+        let probe = code!(<#rt::tree::Field<#types, Self>>);
+        let fresh = code!(#probe::fresh().map(|#pattern| #value));
+        let childless = attempt(fresh.clone());
+        blank.push(code!(if #probe::IS_BLANK { #childless }));
+        plain.push(code!(if #probe::IS_PLAIN { #childless }));
+        others.push(counted(code!(|| #fresh)));
         probes.push(probe);
     }
     code! {at shape.name.span()=>
         let __tco_gate = #rt::Gate::<#rt::Closed>::NEW #(.or(#probes::HAS_DEFAULT))*;
         #rt::tree::needs_placeholder::<Self>(__tco_gate);
-        #(#unnoticed)*
-        if __tco_is_urgent { #(#childless)* #(#others)* }
+        #(#blank)*
+        if __tco_state.is_urgent { #(#plain)* #(#others)* }
     }
 }
 
@@ -95,8 +97,8 @@ fn of_struct(shape: &Shape, variant: &Variant, tree: &TokenStream) -> (TokenStre
         })() {
             #tree::discard(::core::mem::replace(self, __tco_child), true);
         }
-        if __tco_is_urgent {
-            let __tco_taken = (#(#rt::tree::take(&mut self.#members, #probes::fresh, #probes::fresh_array),)*);
+        if __tco_state.is_urgent {
+            let __tco_taken = (#(__tco_state.take(&mut self.#members, [#probes::fresh, #probes::fresh_array]),)*);
             #tree::discard(__tco_taken, false);
         }
     };
@@ -111,7 +113,7 @@ fn proof(shape: &Shape, types: &[&Type], probes: &[TokenStream]) -> TokenStream 
     let problem = format!(
         "`#[tco(grow)]` cannot make the drop of `{}` safe, because this field may hold a child, and has no \
          `Default` to leave in its place; give its type one, by a bound if it is generic; or annotate that type \
-         too; or write `#[tco(grow, no_drop)]`, and protect the cycle at an enum or with `tco::Nested`",
+         too; or write out an alias that hides the children; or write `#[tco(grow, no_drop)]`, and protect the cycle at an enum or with `tco::Nested`",
         shape.name
     );
     let assertions = types.iter().zip(probes).map(|(&ty, probe)| {

@@ -19,6 +19,18 @@ impl<C: Child<Node>, Node> Children<Node> for Option<C> {
     }
 }
 
+impl<C: Children<Node>, Node> Children<Node> for core::cell::RefCell<C> {
+    type Child = C::Child;
+
+    fn pop(&mut self) -> Option<C::Child> {
+        self.get_mut().pop()
+    }
+
+    fn put_back(&mut self, child: C::Child) {
+        self.get_mut().put_back(child);
+    }
+}
+
 /// A node, or a pointer to one.
 pub trait Child<Node>: Sized {
     /// Fails if anything else points to the node. A `Weak` could tell that it has moved.

@@ -2,7 +2,7 @@
 //! the compiler picks where the bounds do not hold.
 
 use core::marker::PhantomData;
-use core::mem::{needs_drop, replace};
+use core::mem::needs_drop;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::children::{Child, Children};
@@ -15,15 +15,10 @@ pub struct Field<F, Node>(PhantomData<(F, Node)>);
 pub trait OtherField<F, Node> {
     const HAS_DEFAULT: Gate<Closed> = Gate::NEW;
     const DROPS_SAFELY: bool = !needs_drop::<F>();
-
     const IS_ARRAY: bool = false;
     const IS_CHILDREN: bool = false;
-
-    // Any of these shows that a default holds no child.
     const IS_PLAIN: bool = !needs_drop::<F>();
     const IS_BLANK: bool = false;
-    const IS_COLLECTION: bool = false;
-    const IS_TEXT: bool = false;
 
     fn fresh() -> Option<F> {
         None
@@ -60,14 +55,6 @@ impl<F: Blank, Node> Field<F, Node> {
     pub const IS_BLANK: bool = true;
 }
 
-impl<F: IntoIterator + FromIterator<F::Item>, Node> Field<F, Node> {
-    pub const IS_COLLECTION: bool = true;
-}
-
-impl<F: AsRef<str>, Node> Field<F, Node> {
-    pub const IS_TEXT: bool = true;
-}
-
 impl<F: DropsSafely, Node: DropsSafely> Field<F, Node> {
     pub const DROPS_SAFELY: bool = F::POSTPONES || !Node::POSTPONES;
 }
@@ -92,13 +79,3 @@ pub trait HasPlaceholder<Node> {}
 impl<Node> HasPlaceholder<Node> for Gate<Open> {}
 
 pub fn needs_placeholder<Node>(_: impl HasPlaceholder<Node>) {}
-
-/// Takes a field out, if it has a destructor and a value can be made for its place.
-pub fn take<F>(
-    field: &mut F,
-    fresh: fn() -> Option<F>,
-    fresh_array: fn() -> Option<F>,
-) -> Option<F> {
-    let placeholder = needs_drop::<F>().then(|| fresh().or_else(fresh_array))??;
-    Some(replace(field, placeholder))
-}

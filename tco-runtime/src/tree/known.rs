@@ -1,6 +1,6 @@
 //! What is known of the standard types that a tree is made of.
 
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 
 use crate::stack::Nested;
@@ -38,7 +38,7 @@ impl<T> DropsSafely for Nested<T> {
     const POSTPONES: bool = false;
 }
 
-holders_of_t!([] RefCell<T>, [const N: usize] [T; N]);
+holders_of_t!([] Cell<T>, [] RefCell<T>, [const N: usize] [T; N]);
 
 blank!(
     [](),
@@ -71,7 +71,7 @@ impl<T: Default, const N: usize> Array for [T; N] {
 
 #[cfg(feature = "alloc")]
 mod allocated {
-    use alloc::collections::{BTreeMap, VecDeque};
+    use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
     use alloc::{borrow::Cow, boxed::Box, rc::Rc, string::String, vec::Vec};
 
     use super::{Array, Blank, DropsSafely};
@@ -83,8 +83,12 @@ mod allocated {
     holders_of_t!([] std::sync::Mutex<T>, [] std::sync::RwLock<T>);
 
     blank!([] String, Box<str>, Rc<str>, Cow<'_, str>);
-    blank!([T] Vec<T>, VecDeque<T>, Box<[T]>);
+    blank!([T] Vec<T>, VecDeque<T>, BTreeSet<T>, Box<[T]>);
     blank!([K, V] BTreeMap<K, V>);
+    #[cfg(target_has_atomic = "ptr")]
+    blank!([] alloc::sync::Arc<str>);
+    #[cfg(feature = "std")]
+    blank!([K, V] std::collections::HashMap<K, V>);
 
     impl<A: Array> Array for Box<A> {
         fn of_defaults() -> Self {

@@ -6,6 +6,9 @@ use core::mem::{ManuallyDrop, forget, take};
 use std::boxed::Box;
 use std::vec::Vec;
 
+use super::Dismantling;
+use super::spared::{self, Spare};
+
 const MAX_DEPTH: usize = 16;
 
 type Waiting = Vec<Box<dyn FnOnce()>>;
@@ -13,24 +16,24 @@ type Waiting = Vec<Box<dyn FnOnce()>>;
 // None of these has a destructor, so they work while the thread ends.
 std::thread_local! {
     static DEPTH: Cell<usize> = const { Cell::new(0) };
-    /// Whether the next `drop` is that of a node that has been taken out, and is counted already.
-    static IS_TAKEN_OUT: Cell<bool> = const { Cell::new(false) };
     static WAITING: RefCell<ManuallyDrop<Waiting>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
 }
 
 #[inline]
-pub fn dismantle(take_apart: impl FnOnce()) {
-    if !IS_TAKEN_OUT.replace(false) {
+pub fn dismantle(take_apart: impl FnOnce(&mut Dismantling)) {
+    if !spared::is_next() {
+        let mut state = Dismantling { is_urgent: true, nodes: Spare(0) };
         DEPTH.set(DEPTH.get() + 1);
         let _leave = Leave;
-        take_apart();
+        take_apart(&mut state);
     }
 }
 
 #[inline]
 pub fn discard<T: 'static>(taken: T, is_node: bool) {
     let end = move || {
-        IS_TAKEN_OUT.set(is_node);
+        // A node that has been taken out is counted already.
+        drop(Spare(is_node.into()));
         drop(taken);
     };
     if DEPTH.get() < MAX_DEPTH {
