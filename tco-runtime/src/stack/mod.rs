@@ -16,7 +16,7 @@ pub use self::grower::RUNAWAY_LIMIT;
 pub use self::grower::{Grower, Limit};
 pub use self::level::Level;
 pub use self::nested::Nested;
-#[cfg(feature = "std")]
+#[cfg(feature = "alloc")]
 pub use self::nested::drop_with_room;
 pub use self::nested_iter::NestedIter;
 
