@@ -158,7 +158,7 @@ fn handlers_are_ordered_as_their_pointers() {
 }
 
 #[test]
-fn large_arguments_fit_a_thread_of_any_size() {
+fn large_arguments_fit_a_small_thread() {
     type Registers = [u32; 1024];
     static TABLE: [Handler<fn(Registers, u32) -> Registers>; 2] = [handler!(add), handler!(pass)];
     #[tco]

@@ -1,13 +1,13 @@
 //! The check of the stack, in a function whose body stays in it. Any other entry checks in `enter`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::item::async_move;
 use super::rewrite::Body;
 use super::{Writer, body};
 use crate::input::function::{Function, Home};
 use crate::input::options::{Mode, Stack};
-use crate::names::code;
+use crate::names::{self, code};
 
 pub fn is_checked(function: &Function) -> bool {
     !function.is_const() && !function.options.local && !function.has_attribute("naked")
@@ -62,19 +62,9 @@ pub fn checked(w: Writer, body: Body) -> TokenStream {
 
 /// Where the body cannot be a closure's, the function calls itself again on the new segment.
 fn in_place(w: Writer, block: TokenStream) -> TokenStream {
-    let (Writer { rt, function, .. }, values, grower, output) =
-        (w, w.values(), grower(w), w.output());
-    let types = crate::names::variables("parameter", values.len());
+    let (Writer { rt, function, .. }, values, grower) = (w, w.values(), grower(w));
+    let again = call_to_own(w, &values);
     let call_again = |name_own: TokenStream, is_own: TokenStream| {
-        let call = w.forwarding(code!(__tco_own(#(#values),*)));
-        let again = match function.provides_opaque() {
-            true => code!({
-                fn __tco_later<R, #(#types),*>(__tco_own: impl #rt::FnOnce(#(#types),*) -> R, #(#types: #types),*)
-                    -> impl #rt::FnOnce() -> R { move || __tco_own(#(#types),*) }
-                __tco_later(__tco_own, #(#values),*)
-            }),
-            false => code!(move || -> #output { #call }),
-        };
         code! {
             #[allow(unreachable_code)]
             if !#rt::has_room() && #rt::needs_segment() {
@@ -103,4 +93,23 @@ fn in_place(w: Writer, block: TokenStream) -> TokenStream {
         ),
         _ => call_again(w.name_own(&values), code!(true)),
     }
+}
+
+/// A closure that calls `__tco_own` with `values`.
+fn call_to_own(w: Writer, values: &[Ident]) -> TokenStream {
+    if !w.function.provides_opaque() {
+        let (output, call) = (w.output(), w.forwarding(code!(__tco_own(#(#values),*))));
+        return code!(move || -> #output { #call });
+    }
+    // Each name stands for a parameter and for its type.
+    let (rt, names) = (w.rt, names::variables("parameter", values.len()));
+    code!({
+        fn __tco_later<R, #(#names),*>(
+            __tco_own: impl #rt::FnOnce(#(#names),*) -> R,
+            #(#names: #names),*
+        ) -> impl #rt::FnOnce() -> R {
+            move || __tco_own(#(#names),*)
+        }
+        __tco_later(__tco_own, #(#values),*)
+    })
 }

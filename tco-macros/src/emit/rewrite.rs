@@ -90,6 +90,15 @@ fn demand(function: &Function, call: &Call, site: &Site) -> Demand {
     Demand { may_drop_early: call.is_marked() || function.options.drop_early, receiver }
 }
 
+/// An async block runs when it is polled, long after the function's own check. But one that awaits
+/// nothing holds no other future, and would only gain a destructor.
+fn needs_check(function: &Function, expr: &Expr) -> bool {
+    matches!(expr, Expr::Async(_))
+        && !function.is_async()
+        && check::is_checked(function)
+        && (mentions(expr, "await") || has_punct(expr, "!"))
+}
+
 struct Rewriter<'a> {
     w: Writer<'a>,
     /// Whether `return` would leave a twin, which has another type.
@@ -113,8 +122,7 @@ impl VisitMut for Rewriter<'_> {
             { awaited }.find(|key| self.calls.get(key).is_some_and(|(call, _)| call.is_tail()));
         let found = awaited.or(Key::of(expr)).and_then(|key| self.calls.remove(&key));
 
-        // One that awaits nothing holds no other future, and would gain a destructor from the check.
-        let may_await = matches!(expr, Expr::Async(block) if mentions(&*block, "await") || has_punct(&*block, "!"));
+        let needs_check = needs_check(self.w.function, expr);
 
         let was_apart = self.is_apart;
         self.is_apart |= matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_));
@@ -131,8 +139,7 @@ impl VisitMut for Rewriter<'_> {
             ));
         } else if let (Expr::Await(awaited), true) = (&mut *expr, is_direct) {
             *awaited.base = Expr::Verbatim(site::awaited::on_own_stack(self.w.rt, &awaited.base));
-        } else if may_await && !self.w.function.is_async() && check::is_checked(self.w.function) {
-            // The block runs when it is polled, long after the function's own check.
+        } else if needs_check {
             let (rt, grower) = (self.w.rt, check::grower(self.w));
             *expr = Expr::Verbatim(code!(#rt::Checked::new(#grower, #expr)));
         } else if let (Expr::Return(exit), true) = (&mut *expr, self.returns_by_break && !was_apart)

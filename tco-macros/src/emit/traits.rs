@@ -136,6 +136,7 @@ pub(super) fn hidden_methods(w: Writer) -> Option<TokenStream> {
                 .collect::<Vec<_>>(),
         ),
     );
+    // The forwarder also takes a `Cx`, and Clippy allows seven.
     let one_more_argument =
         (values.len() >= 7).then(|| code!(#[allow(clippy::too_many_arguments)]));
     let path = super::signature::path_of(function);

@@ -1,8 +1,7 @@
 //! The `Drop` impl, which takes the children out of a value when the stack runs low.
 
 use proc_macro2::TokenStream;
-use syn::visit::{self, Visit};
-use syn::{Type, Variant};
+use syn::{Type, TypePath, Variant};
 
 use super::shape::{Shape, span_of, types_of};
 use crate::names::code;
@@ -108,17 +107,16 @@ fn of_struct(shape: &Shape, variant: &Variant, tree: &TokenStream) -> (TokenStre
 /// Asserts that each field which may hold a child can be taken out, or has a safe drop of its own.
 fn proof(shape: &Shape, types: &[&Type], probes: &[TokenStream]) -> TokenStream {
     let names_itself = types.iter().any(|ty| shape.is_named_in(ty));
-    let mut passed_on = PassedOn { shape, parameters: Vec::new() };
-    types.iter().for_each(|ty| passed_on.visit_type(ty));
     let problem = format!(
         "`#[tco(grow)]` cannot make the drop of `{}` safe, because this field may hold a child, and has no \
          `Default` to leave in its place; give its type one, by a bound if it is generic; or annotate that type \
-         too; or write out an alias that hides the children; or write `#[tco(grow, no_drop)]`, and protect the cycle at an enum or with `tco::Nested`",
+         too; or write out an alias that hides the children; or write `#[tco(grow, no_drop)]`, and \
+         protect the cycle at an enum or with `tco::Nested`",
         shape.name
     );
     let assertions = types.iter().zip(probes).map(|(&ty, probe)| {
-        let is_data = match bare_type(ty) {
-            Type::Path(ty) if ty.path.get_ident().is_some_and(|name| passed_on.parameters.contains(name)) => code!(true),
+        let is_data = match ty {
+            _ if is_passed_on(shape, ty) => code!(true),
             _ if shape.is_named_in(ty) => code!(false),
             _ => code!(__tco_holds_itself),
         };
@@ -132,19 +130,20 @@ fn proof(shape: &Shape, types: &[&Type], probes: &[TokenStream]) -> TokenStream 
     code!(let __tco_holds_itself = #names_itself #(| #probes::IS_CHILDREN)*; #(#assertions)*)
 }
 
-/// Finds the parameters that other nodes are given, as in `{ info: T, body: Vec<Statement<T>> }`. They are data.
-struct PassedOn<'a> {
-    shape: &'a Shape,
-    parameters: Vec<syn::Ident>,
+/// Whether `ty` is a parameter that another node is given, as in `{ info: T, body: Vec<Statement<T>> }`.
+fn is_passed_on(shape: &Shape, ty: &Type) -> bool {
+    let Type::Path(parameter) = bare_type(ty) else { return false };
+    let Some(name) = parameter.path.get_ident().filter(|name| shape.has_type_parameter(name))
+    else {
+        return false;
+    };
+    let uses_outside = |is_opaque| {
+        let all = shape.field_types().flat_map(|ty| shape.parameters_in(ty, is_opaque));
+        all.filter(|(_, used)| used.path.is_ident(name)).count()
+    };
+    uses_outside(may_be_node) < uses_outside(|_| false)
 }
 
-impl Visit<'_> for PassedOn<'_> {
-    fn visit_type_path(&mut self, ty: &syn::TypePath) {
-        if is_among(&last_name(&ty.path), CONTAINERS) || ty.path.get_ident().is_some() {
-            return visit::visit_type_path(self, ty);
-        }
-        let found = self.shape.parameters_in(&Type::Path(ty.clone()), |_| false);
-        self.parameters
-            .extend(found.iter().filter_map(|(_, parameter)| parameter.path.get_ident().cloned()));
-    }
+fn may_be_node(ty: &TypePath) -> bool {
+    ty.path.get_ident().is_none() && !is_among(&last_name(&ty.path), CONTAINERS)
 }

@@ -19,7 +19,8 @@ use crate::syntax::{any_token, is_among, is_punct, is_word, last_name, mentions,
 
 const STANDARD: &str = "Clone Debug PartialEq PartialOrd Ord Hash";
 
-const DERIVE_ABOVE: &str = "`#[tco]` reaches only the derives below it, and finds none; put it above `#[derive(..)]`, or remove it if there is none";
+const DERIVE_ABOVE: &str = "`#[tco]` reaches only the derives below it, and finds none; put it above \
+    `#[derive(..)]`, or remove it if there is none";
 const MAY_BE_COPY: &str = "`#[tco(grow)]` cannot make the drop safe, because a type that may be `Copy` can have \
     no `Drop`; write `#[tco(grow, no_drop)]`";
 const DEFAULT_TAKEN_APART: &str = "`#[serde(default)]` on a type forbids a `Drop` impl, unless `Default` is \

@@ -20,7 +20,7 @@ pub fn impls(shape: &Shape, derives: &[&Path]) -> TokenStream {
             "PartialEq" => (code!(::core::cmp::PartialEq), equality(shape)),
             "PartialOrd" => (code!(::core::cmp::PartialOrd), ordering(shape, false)),
             "Ord" => (code!(::core::cmp::Ord), ordering(shape, true)),
-            // It stays derived, and is here to be proved standard.
+            // `Default` stays derived. It is listed only so that the derive below proves it standard.
             _ => return None,
         };
         let parameters = shape.generics.type_params().map(|param| &param.ident);

@@ -25,7 +25,6 @@ pub fn has_less_than(_: usize) -> bool {
     false
 }
 
-#[cfg(feature = "std")]
 pub fn is_nearly_used_up() -> bool {
     false
 }

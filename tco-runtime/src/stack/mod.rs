@@ -15,9 +15,7 @@ pub use self::future::{Checked, boxed};
 pub use self::grower::RUNAWAY_LIMIT;
 pub use self::grower::{Grower, Limit};
 pub use self::level::Level;
-pub use self::nested::Nested;
-#[cfg(feature = "alloc")]
-pub use self::nested::drop_with_room;
+pub use self::nested::{Nested, drop_with_room};
 pub use self::nested_iter::NestedIter;
 
 /// Defines `platform`, and a macro that tells other crates which one it is.

@@ -40,26 +40,7 @@ impl<T> DropsSafely for Nested<T> {
 
 holders_of_t!([] Cell<T>, [] RefCell<T>, [const N: usize] [T; N]);
 
-blank!(
-    [](),
-    bool,
-    char,
-    f32,
-    f64,
-    i8,
-    i16,
-    i32,
-    i64,
-    i128,
-    isize,
-    u8,
-    u16,
-    u32,
-    u64,
-    u128,
-    usize,
-    &str
-);
+blank! { [] (), bool, char, f32, f64, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, &str }
 blank!([T] Option<T>, PhantomData<T>, &[T]);
 blank!([A: Blank, B: Blank] (A, B));
 

@@ -9,11 +9,27 @@ mod postponed;
 #[cfg(feature = "std")]
 mod spared;
 
+/// Without `std`, no value is taken apart.
+#[cfg(not(feature = "std"))]
+mod spared {
+    pub struct SpareLater(pub usize);
+
+    pub fn take_one() -> bool {
+        false
+    }
+
+    pub fn count_nodes<T>(_: T) -> usize {
+        0
+    }
+}
+
 use core::mem::{needs_drop, replace};
 
 pub use self::field::{Field, OtherField, needs_placeholder};
 pub use self::known::DropsSafely;
+use crate::stack::{STACK_GROWS, drop_with_room, has_room, needs_segment, platform};
 
+/// See [`DropsSafely::POSTPONES`].
 pub const POSTPONES: bool = false;
 
 /// What a value is given to take itself apart.
@@ -21,18 +37,13 @@ pub struct Dismantling {
     /// Whether the reserve is nearly used up too. Until then, nothing may happen that a program could notice.
     pub is_urgent: bool,
     /// The nodes in its placeholders, which the compiler drops as soon as `drop` returns.
-    #[cfg(feature = "std")]
-    nodes: spared::Spare,
+    nodes: spared::SpareLater,
 }
 
 impl Dismantling {
     /// A value to leave in the place of a field, or of the whole value if it `is_node`.
-    #[cfg_attr(not(feature = "std"), expect(unused_variables))]
     pub fn placeholder<T>(&mut self, make: impl Fn() -> Option<T>, is_node: bool) -> Option<T> {
-        #[cfg(feature = "std")]
-        {
-            self.nodes.0 += spared::count_nodes(make()?).saturating_sub(is_node.into());
-        }
+        self.nodes.0 += spared::count_nodes(make()?).saturating_sub(is_node.into());
         make()
     }
 
@@ -46,24 +57,18 @@ impl Dismantling {
 
 /// Runs `take_apart` on a new segment if there is no room here.
 #[inline(always)]
-#[cfg_attr(not(feature = "std"), expect(unused_variables))]
 pub fn dismantle(take_apart: impl FnOnce(&mut Dismantling)) {
-    #[cfg(feature = "std")]
-    {
-        use crate::stack::{drop_with_room, has_room, needs_segment, platform};
-
-        #[cold]
-        #[inline(never)]
-        fn in_reserve(take_apart: impl FnOnce(&mut Dismantling)) {
-            if !spared::is_next() && needs_segment() {
-                let is_urgent = platform::is_nearly_used_up();
-                let mut state = Dismantling { is_urgent, nodes: spared::Spare(0) };
-                drop_with_room(|| take_apart(&mut state));
-            }
+    #[cold]
+    #[inline(never)]
+    fn in_reserve(take_apart: impl FnOnce(&mut Dismantling)) {
+        if !spared::take_one() && needs_segment() {
+            let is_urgent = platform::is_nearly_used_up();
+            let mut state = Dismantling { is_urgent, nodes: spared::SpareLater(0) };
+            drop_with_room(|| take_apart(&mut state));
         }
-        if !has_room() {
-            in_reserve(take_apart);
-        }
+    }
+    if !has_room() {
+        in_reserve(take_apart);
     }
 }
 
@@ -73,8 +78,7 @@ pub fn discard<T>(_taken: T, _is_node: bool) {}
 
 /// The same for a type that borrows nothing, and so may be dropped later.
 pub mod owned {
-    use super::Dismantling;
-    use crate::stack::STACK_GROWS;
+    use super::{Dismantling, STACK_GROWS};
 
     pub const POSTPONES: bool = !STACK_GROWS && cfg!(feature = "std");
 

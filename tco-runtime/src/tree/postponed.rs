@@ -7,7 +7,7 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use super::Dismantling;
-use super::spared::{self, Spare};
+use super::spared::{self, SpareLater};
 
 const MAX_DEPTH: usize = 16;
 
@@ -21,8 +21,8 @@ std::thread_local! {
 
 #[inline]
 pub fn dismantle(take_apart: impl FnOnce(&mut Dismantling)) {
-    if !spared::is_next() {
-        let mut state = Dismantling { is_urgent: true, nodes: Spare(0) };
+    if !spared::take_one() {
+        let mut state = Dismantling { is_urgent: true, nodes: SpareLater(0) };
         DEPTH.set(DEPTH.get() + 1);
         let _leave = Leave;
         take_apart(&mut state);
@@ -33,7 +33,7 @@ pub fn dismantle(take_apart: impl FnOnce(&mut Dismantling)) {
 pub fn discard<T: 'static>(taken: T, is_node: bool) {
     let end = move || {
         // A node that has been taken out is counted already.
-        drop(Spare(is_node.into()));
+        spared::spare(is_node.into());
         drop(taken);
     };
     if DEPTH.get() < MAX_DEPTH {

@@ -10,31 +10,38 @@ std::thread_local! {
     static SPARED: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Spares this many calls, from its own drop on.
-pub struct Spare(pub usize);
-
-impl Drop for Spare {
-    #[inline]
-    fn drop(&mut self) {
-        SPARED.set(self.0);
-        if self.0 > 0 {
-            // Where the stack grows, only a call that fails its check asks.
-            fail_next_check();
-        }
+/// Spares the next `count` calls.
+#[inline]
+pub fn spare(count: usize) {
+    SPARED.set(count);
+    if count > 0 {
+        // Where the stack grows, only a call that fails its check asks.
+        fail_next_check();
     }
 }
 
-/// Whether this call to `drop` is spared.
+/// Spares this many calls once it is dropped, after a panic too.
+pub struct SpareLater(pub usize);
+
+impl Drop for SpareLater {
+    #[inline]
+    fn drop(&mut self) {
+        spare(self.0);
+    }
+}
+
+/// Whether this call to `drop` is spared, which uses one up.
 #[inline]
-pub fn is_next() -> bool {
-    let left = SPARED.get().checked_sub(1);
-    left.map(Spare).is_some()
+pub fn take_one() -> bool {
+    let Some(left) = SPARED.get().checked_sub(1) else { return false };
+    spare(left);
+    true
 }
 
 /// Drops `value`, and counts the nodes in it.
 pub fn count_nodes<T>(value: T) -> usize {
-    let _afterwards = Spare(0);
-    drop(Spare(usize::MAX));
+    let _afterwards = SpareLater(0);
+    spare(usize::MAX);
     drop(value);
     usize::MAX - SPARED.get()
 }
